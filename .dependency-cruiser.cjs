@@ -1,3 +1,10 @@
+/** Each package imports only from those before it. */
+const PACKAGES = ['base', 'net', 'web', 'layout', 'dom', 'core', 'pandascript', 'mcp', 'cli', 'bench'];
+/** These are bundled into `@lp/core` alone, so that there is one copy of each class. */
+const PRIVATE = PACKAGES.slice(0, PACKAGES.indexOf('core'));
+const FRONT_ENDS = PACKAGES.slice(PACKAGES.indexOf('core') + 1);
+
+const anyOf = (names) => `^packages/(${names.join('|')})/`;
 const forbid = (name, from, to, pathNot) => ({
   name,
   severity: 'error',
@@ -7,15 +14,18 @@ const forbid = (name, from, to, pathNot) => ({
 
 module.exports = {
   forbidden: [
-    forbid('core-imports-no-sibling', '^packages/core/', '^packages/(?!core/)'),
-    forbid('pandascript-imports-only-core', '^packages/pandascript/', '^packages/(cli|mcp|bench)/'),
-    forbid('mcp-imports-only-downward', '^packages/mcp/', '^packages/(cli|bench)/'),
-    forbid('cli-does-not-import-bench', '^packages/cli/', '^packages/bench/'),
-    // The public entries, and the flags and error handling that all of lp's programs share.
-    forbid('bench-uses-only-entries', '^packages/bench/', '^packages/(?!bench/)', '/index\\.ts$'),
+    ...PACKAGES.slice(0, -1).map((name, at) =>
+      forbid(`${name}-imports-only-downward`, anyOf([name]), anyOf(PACKAGES.slice(at + 1))),
+    ),
+    forbid('private-packages-come-through-core', anyOf(FRONT_ENDS), anyOf(PRIVATE)),
+    forbid('bench-uses-only-entries', '^packages/bench/', '^packages/(?!bench/)', '/index\\.ts$|/entries/(?!internal)'),
     forbid('engines-know-no-page-or-tool', '^packages/core/src/engines/', '^packages/core/src/(page|tools|crawl)/'),
-    forbid('readers-know-only-snapshots', '^packages/core/src/read/', '^packages/core/src/(page|tools|engines)/'),
-    forbid('net-knows-no-page', '^packages/core/src/net/', '^packages/core/src/(page|tools|engines|read)/'),
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: { pathNot: '^packages/dom/src/(realm|child)/' },
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

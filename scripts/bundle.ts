@@ -43,8 +43,8 @@ export function bundles(...list: Options[]): Options[] {
     removeNodeProtocol: false,
     silent: true,
     ...options,
-    // tsconfig.json maps sibling packages to their source for the type checker; a build must leave them as imports.
-    external: [/^@lp\//, ...(options.external ?? [])],
+    // tsconfig.json maps sibling packages to their source for the type checker; a build leaves the published ones as imports.
+    external: [/^@lp\/(core|pandascript|mcp)\b/, ...(options.external ?? [])],
     dts: !process.env.LP_BUILD_JS_ONLY && options.dts && { ...Object(options.dts), compilerOptions: DECLARATIONS },
     esbuildPlugins: [...(options.esbuildPlugins ?? []), licences],
   }));

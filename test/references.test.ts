@@ -1,7 +1,7 @@
 // Pages of the manual that are generated from the code. After a change, update them with `npx vitest run references -u`.
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { EXIT_CODES, LIMITS, VERDICTS } from '@lp/core/internal';
+import { EXIT_CODES, LIMITS, VERDICTS } from '@lp/core/base';
 import { expect, test } from 'vitest';
 import { CATALOG, loadCommand } from '../packages/cli/src/catalog.js';
 import { cases } from '../packages/core/test/conformance/cases.js';

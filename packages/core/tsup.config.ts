@@ -1,14 +1,20 @@
+import { readdirSync } from 'node:fs';
+import { parse } from 'node:path';
 import { bundles, requireBanner } from '../../scripts/bundle.js';
-import { domBundles } from './bundles/dom.js';
+import { domBundles } from '../dom/bundles/dom.js';
 import { workerBundles } from './bundles/worker.js';
 
 const publicEntries = { index: 'src/index.ts', tools: 'src/tools/index.ts', worker: 'src/worker/index.ts' };
+/** For lp's other packages, which depend on this exact version. They have no types, and change without notice. */
+const entriesForLp = Object.fromEntries(
+  readdirSync('src/entries').map((file) => [parse(file).name, `src/entries/${file}`]),
+);
 
 export default bundles(
   {
     entry: {
       ...publicEntries,
-      internal: 'src/internal.ts',
+      ...entriesForLp,
       frontend: 'src/frontend/index.ts',
       'reader-thread': 'src/hosts/reader-thread.ts',
     },

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-import { LpError, runCommand, runMain, VERSION } from '@lp/core/internal/frontend';
+import { LpError, VERSION } from '@lp/core/base';
+import { runCommand, runMain } from '@lp/core/frontend';
 import { Command } from 'commander';
 
 /** Each is the file of that name in commands/. */

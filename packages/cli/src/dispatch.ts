@@ -1,4 +1,5 @@
-import { LpError, runCommand, VERSION } from '@lp/core/internal/frontend';
+import { LpError, VERSION } from '@lp/core/base';
+import { runCommand } from '@lp/core/frontend';
 import { CATALOG, loadCommand, SUMMARIES } from './catalog.js';
 
 function overview(): string {

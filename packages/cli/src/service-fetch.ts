@@ -1,4 +1,5 @@
-import { browserOptionsFrom } from '@lp/core/internal/frontend';
+import { DEFAULT_LIMITS, VERSION } from '@lp/core/base';
+import { browserOptionsFrom } from '@lp/core/frontend';
 
 /**
  * `fetch` for lp's own calls to a model, a grid or a webhook. It obeys HTTPS_PROXY and NO_PROXY, which Node's does
@@ -8,7 +9,7 @@ export const serviceFetch: typeof fetch = async (input, init) => {
   const { proxy, noProxy } = await browserOptionsFrom({});
   if (!proxy) return fetch(input, { ...init, redirect: 'error' });
 
-  const { createNodeNetwork, DEFAULT_LIMITS, VERSION } = await import('@lp/core/internal');
+  const { createNodeNetwork } = await import('@lp/core/net');
   const request = new Request(input, init);
   const network = createNodeNetwork({ proxy, noProxy, userAgent: `lp/${VERSION}` }, DEFAULT_LIMITS);
   try {

@@ -1,4 +1,4 @@
-import type { ErrorCode } from '@lp/core/internal/frontend';
+import type { ErrorCode } from '@lp/core/base';
 
 /** Errors that another try may not meet. A mistake in the test, or a missing key, is not one. */
 export const TRANSIENT: readonly ErrorCode[] = [

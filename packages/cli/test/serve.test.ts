@@ -1,4 +1,4 @@
-import { deferred } from '@lp/core/internal';
+import { deferred } from '@lp/core/base';
 import { expect, test } from 'vitest';
 import { html, lp, serve, startLp } from '../../../test/support/index.js';
 

@@ -1,8 +1,8 @@
+import type { ExtractSchema } from '@lp/web/read/types';
 import type { FetchOptions, FetchResult } from './fetch/types.js';
 import { nodeHost } from './hosts/node.js';
 import { openBrowser } from './page/browser.js';
 import type { Browser, BrowserOptions } from './page/types.js';
-import type { ExtractSchema } from './read/types.js';
 
 /** A browser with one cookie jar. Nothing starts until a page needs it. Close it when done. */
 export function createBrowser(options: BrowserOptions = {}): Browser {

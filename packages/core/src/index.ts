@@ -1,10 +1,11 @@
+export { type ErrorCode, LpError } from '@lp/base/errors';
+export type { Limits } from '@lp/base/limits';
+export type { Cookie } from '@lp/net/types';
+export type { EngineName } from '@lp/web/engine/contract';
+export type { Extracted, ExtractSchema } from '@lp/web/read/types';
 export { type CrawlOptions, type CrawlResult, crawl } from './crawl/index.js';
 export { createBrowser, fetchPage } from './create-browser.js';
-export type { EngineName } from './engines/engine.js';
-export { type ErrorCode, LpError } from './errors.js';
 export type { FetchOptions, FetchResult } from './fetch/types.js';
-export type { Limits } from './limits.js';
-export type { Cookie } from './net/types.js';
 export type {
   ActionResult,
   Browser,
@@ -18,4 +19,3 @@ export type {
   StorageState,
   Target,
 } from './page/types.js';
-export type { Extracted, ExtractSchema } from './read/types.js';

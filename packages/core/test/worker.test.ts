@@ -1,8 +1,8 @@
+import { deferred } from '@lp/base/time';
 import { createHandler } from '@lp/core/worker';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startChromium } from '../../../test/support/chromium.js';
 import { html, ndjson, needs, redirect, serve } from '../../../test/support/index.js';
-import { deferred } from '../src/time.js';
 import { fetchRow } from '../src/worker/schema.js';
 import { createHandler as createWebHandler } from '../src/worker/web.js';
 

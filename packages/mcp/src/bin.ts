@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-import { runCommand, runMain, VERSION } from '@lp/core/internal/frontend';
+import { VERSION } from '@lp/core/base';
+import { runCommand, runMain } from '@lp/core/frontend';
 import { Command } from 'commander';
 import { define } from './command.js';
 

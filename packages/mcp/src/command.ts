@@ -1,16 +1,17 @@
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
+import { LpError } from '@lp/core/base';
 import {
   addCommonFlags,
   browserOptionsFrom,
   type CommonFlags,
   createLogger,
   interruption,
-  LpError,
   seconds,
   startBrowser,
+  VIEWPORT,
   wholeNumber,
-} from '@lp/core/internal/frontend';
+} from '@lp/core/frontend';
 import type { Command } from 'commander';
 import type { ServerOptions } from './options.js';
 
@@ -37,7 +38,7 @@ async function optionsFrom(flags: Flags): Promise<ServerOptions> {
   // A bad profile or cookie file should stop the start, not fail every call.
   const browserOptions = await browserOptionsFrom(flags);
   // An attached browser gives all who ask for nothing special its default profile, which HTTP clients must not share.
-  if (flags.cdpEndpoint) browserOptions.viewport ??= (await import('@lp/core/internal')).VIEWPORT;
+  if (flags.cdpEndpoint) browserOptions.viewport ??= VIEWPORT;
   const createBrowser: ServerOptions['createBrowser'] =
     flags.port === undefined
       ? (options) => startBrowser(flags, options)

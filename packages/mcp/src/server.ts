@@ -1,4 +1,4 @@
-import { toLpError, VERSION } from '@lp/core/internal/frontend';
+import { toLpError, VERSION } from '@lp/core/base';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {

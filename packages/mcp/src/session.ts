@@ -1,6 +1,7 @@
 import { parse, resolve } from 'node:path';
 import type { Browser } from '@lp/core';
-import { createLogger, type Logger, LpError, stateDir } from '@lp/core/internal/frontend';
+import { LpError, stateDir } from '@lp/core/base';
+import { createLogger, type Logger } from '@lp/core/frontend';
 import { Secrets, type Tool, ToolContext, type ToolResult, tools } from '@lp/core/tools';
 import type { ServerOptions } from './options.js';
 import { endScripts, scriptTools, startScripts } from './scripts/tools.js';

@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { interruption, LpError, list } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
+import { interruption, list } from '@lp/core/frontend';
 import type { RunEndEvent } from '@lp/pandascript';
 import type { Command } from 'commander';
 import { ACCOUNT, depot, type Write } from '../agent/site.js';

@@ -1,4 +1,5 @@
-import { interruption, LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
+import { interruption } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { findCases } from '../fidelity/cases.js';
 import { type Judgement, judge } from '../fidelity/judge.js';

@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { interruption, LpError, list, readTextFile, wholeNumber } from '@lp/core/internal/frontend';
+import { LpError, readTextFile } from '@lp/core/base';
+import { interruption, list, wholeNumber } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { casesOf } from '../heal/cases.js';
 import { MUTATIONS } from '../heal/mutations.js';

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findChrome, interruption, wholeNumber } from '@lp/core/internal/frontend';
+import { findChrome, interruption, wholeNumber } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { type Driver, lp, playwright } from '../mcp/drivers.js';
 import { soak } from '../mcp/soak.js';

@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findChrome, interruption, LpError, wholeNumber } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
+import { findChrome, interruption, wholeNumber } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { describeMachine, figure, markdownTable, median, progress } from '../measure/report.js';
 import { runMeasured } from '../measure/run.js';

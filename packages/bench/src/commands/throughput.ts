@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { findChrome, interruption, LpError, list, wholeNumber, writeAtomic } from '@lp/core/internal/frontend';
+import { LpError, writeAtomic } from '@lp/core/base';
+import { findChrome, interruption, list, wholeNumber } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { describeMachine } from '../measure/report.js';
 import { listArticles } from '../sites/articles.js';

@@ -1,7 +1,7 @@
 // Turns the command's arguments into the pages and flows to play.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { LpError, messageOf, readTextFile } from '@lp/core/internal/frontend';
+import { LpError, messageOf, readTextFile } from '@lp/core/base';
 
 /** Each step's name, with the number of its arguments. They are methods of `Page`. */
 const ARITY = { click: 1, hover: 1, fill: 2, press: 2, selectOption: 2, waitForSelector: 1, back: 0 } as const;

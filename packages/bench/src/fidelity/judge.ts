@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { BrowserOptions, EngineName } from '@lp/core';
-import { writeAtomic } from '@lp/core/internal/frontend';
+import { writeAtomic } from '@lp/core/base';
 import type { Case } from './cases.js';
 import { type Difference, differences, isNoise } from './compare.js';
 import { type Playback, play } from './play.js';

@@ -1,5 +1,5 @@
 import { type BrowserOptions, createBrowser, type EngineName, type Page } from '@lp/core';
-import { toLpError } from '@lp/core/internal/frontend';
+import { toLpError } from '@lp/core/base';
 import type { Case, Step } from './cases.js';
 
 /** What one engine made of one case. */

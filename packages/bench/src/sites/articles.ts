@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import { filler, repeat } from './text.js';
 
 /** The sizes of ten saved pages from real sites. */

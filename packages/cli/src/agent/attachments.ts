@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
-import { LpError, readTextFile } from '@lp/core/internal/frontend';
+import { LpError, readTextFile } from '@lp/core/base';
 import type { FilePart } from './history.js';
 
 const MAX_TEXT_BYTES = 512 * 1024;

@@ -1,4 +1,4 @@
-import { type ErrorCode, LpError } from '@lp/core/internal/frontend';
+import { type ErrorCode, LpError } from '@lp/core/base';
 import type { ToolContext } from '@lp/core/tools';
 import { actionOf, type Run } from '@lp/pandascript/internal';
 import { TRANSIENT } from '../transient.js';

@@ -1,4 +1,5 @@
-import { LpError, wholeNumber } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
+import { wholeNumber } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { BROWSER_PROVIDERS } from '../grids/names.js';
 import { isModelProvider, PROVIDERS } from './providers.js';

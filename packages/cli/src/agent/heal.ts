@@ -1,4 +1,4 @@
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import type { ToolContext } from '@lp/core/tools';
 import { type ModelHooks, printStep, type Step } from '@lp/pandascript/internal';
 import { z } from 'zod';

@@ -1,5 +1,5 @@
 // Lines in plain language, and healing, for scripts and the REPL.
-import type { CommonFlags } from '@lp/core/internal/frontend';
+import type { CommonFlags } from '@lp/core/frontend';
 import type { Secrets, ToolContext } from '@lp/core/tools';
 import {
   type Clause,

@@ -1,4 +1,4 @@
-import { LpError, messageOf } from '@lp/core/internal/frontend';
+import { LpError, messageOf } from '@lp/core/base';
 import { z } from 'zod';
 import { serviceFetch } from '../service-fetch.js';
 import type { ModelChoice } from './providers.js';

@@ -1,4 +1,4 @@
-import { LpError, messageOf } from '@lp/core/internal/frontend';
+import { LpError, messageOf } from '@lp/core/base';
 import { APICallError, generateText, type ModelMessage, RetryError, type ToolSet } from 'ai';
 import type { ModelFlags } from './flags.js';
 import { fetchModelIds } from './list-models.js';

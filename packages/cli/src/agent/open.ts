@@ -1,4 +1,4 @@
-import type { LpError } from '@lp/core/internal/frontend';
+import type { LpError } from '@lp/core/base';
 import type { ToolContext } from '@lp/core/tools';
 import type { Run } from '@lp/pandascript/internal';
 import type { ModelFlags } from './flags.js';

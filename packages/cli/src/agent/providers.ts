@@ -1,5 +1,5 @@
 // Which model to use. Nothing here loads the AI SDK or makes a request.
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import type { ModelFlags } from './flags.js';
 
 type Env = Record<string, string | undefined>;

@@ -1,4 +1,4 @@
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import type { Secrets } from '@lp/core/tools';
 
 const HOST = /(?<![\w@.-])(?:localhost|(?:[a-z\d-]+\.)+[a-z\d-]+)(?::\d+)?/gi;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { LpError, writeAtomic } from '@lp/core/internal/frontend';
+import { LpError, writeAtomic } from '@lp/core/base';
 import type { ToolContext } from '@lp/core/tools';
 import { formatOf, type Run, Transcript } from '@lp/pandascript/internal';
 import { admitClauses } from '../verify/plan.js';

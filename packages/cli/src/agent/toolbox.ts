@@ -1,5 +1,5 @@
 // The tools that a model is offered, and how one call of them runs.
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import { inputSchemaOf, type Tool, type ToolContext, type ToolResult } from '@lp/core/tools';
 import { jsonSchema, type ToolSet } from 'ai';
 import { z } from 'zod';

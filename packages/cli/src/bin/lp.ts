@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { runMain } from '@lp/core/internal/frontend';
+import { runMain } from '@lp/core/frontend';
 import { dispatch } from '../dispatch.js';
 
 await runMain(() => dispatch(process.argv.slice(2)));

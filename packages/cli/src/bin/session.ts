@@ -1,5 +1,5 @@
 // The daemon of a named session. `lp open` starts it, and sends its settings as the first message.
-import { toLpError } from '@lp/core/internal/frontend';
+import { toLpError } from '@lp/core/base';
 import { startDaemon } from '../sessions/daemon/server.js';
 import type { SessionConfig } from '../sessions/protocol.js';
 import type { StartReply } from '../sessions/start.js';

@@ -1,4 +1,5 @@
-import { addCommonFlags, type CommonFlags, exitCodeOf, interruption, LpError } from '@lp/core/internal/frontend';
+import { exitCodeOf, LpError } from '@lp/core/base';
+import { addCommonFlags, type CommonFlags, interruption } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { addModelFlags, addTaskFlags, type TaskFlags } from '../agent/flags.js';
 import { addReplayFlags, type ReplayFlags, verbosityOf } from '../report/flags.js';

@@ -1,5 +1,5 @@
-import { Secrets } from '@lp/core/internal';
-import { EXIT_CODES, LpError, printError, toLpError } from '@lp/core/internal/frontend';
+import { EXIT_CODES, LpError, Secrets, toLpError } from '@lp/core/base';
+import { printError } from '@lp/core/frontend';
 import { evalProblemsOf, formatOf, jsProblemsOf, problemsOf, readScript, scanScript } from '@lp/pandascript/internal';
 import type { Command } from 'commander';
 import { addModelFlags, type ModelFlags } from '../agent/flags.js';

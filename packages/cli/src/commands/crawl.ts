@@ -1,4 +1,4 @@
-import { addCommonFlags, list, wholeNumber } from '@lp/core/internal/frontend';
+import { addCommonFlags, list, wholeNumber } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { type CrawlFlags, delayInSeconds, FORMATS, SCOPE_NAMES } from '../crawl/flags.js';
 import { addReadFlags } from '../fetch/read-flags.js';

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
-import { interruption, LpError, wholeNumber } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
+import { interruption, wholeNumber } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { createDemoSite } from '../demo/site.js';
 

@@ -1,5 +1,6 @@
 import type { BrowserOptions } from '@lp/core';
-import { EXIT_CODES, findChrome, stateRoot, VERSION } from '@lp/core/internal/frontend';
+import { EXIT_CODES, stateRoot, VERSION } from '@lp/core/base';
+import { findChrome } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { modelKeys } from '../agent/providers.js';
 

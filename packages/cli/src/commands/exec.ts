@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { decodeText, LpError } from '@lp/core/internal/frontend';
+import { decodeText, LpError } from '@lp/core/base';
 import type { Command } from 'commander';
 import { addPageFlag, addSessionFlags, forward, type SessionFlags } from '../sessions/command.js';
 

@@ -1,4 +1,4 @@
-import { addCommonFlags, wholeNumber } from '@lp/core/internal/frontend';
+import { addCommonFlags, wholeNumber } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import type { FetchFlags } from '../fetch/job.js';
 import { addReadFlags } from '../fetch/read-flags.js';

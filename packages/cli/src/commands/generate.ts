@@ -1,4 +1,4 @@
-import { addCommonFlags, wholeNumber } from '@lp/core/internal/frontend';
+import { addCommonFlags, wholeNumber } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { addModelFlags } from '../agent/flags.js';
 import { addJsonFlag, report, type SessionFlags } from '../sessions/command.js';

@@ -1,5 +1,6 @@
 import type { EventEmitter } from 'node:events';
-import { addCommonFlags, exitCodeOf, interruption, type LpError } from '@lp/core/internal/frontend';
+import { exitCodeOf, type LpError } from '@lp/core/base';
+import { addCommonFlags, interruption } from '@lp/core/frontend';
 import { Run } from '@lp/pandascript/internal';
 import type { Command } from 'commander';
 import { addReplayFlags, type ReplayFlags, verbosityOf } from '../report/flags.js';

@@ -1,4 +1,4 @@
-import { list } from '@lp/core/internal/frontend';
+import { list } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { addSessionFlags, forward, type SessionFlags } from '../sessions/command.js';
 

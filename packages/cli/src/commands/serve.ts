@@ -1,4 +1,4 @@
-import { addCommonFlags, wholeNumber } from '@lp/core/internal/frontend';
+import { addCommonFlags, wholeNumber } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import type { ServeFlags } from '../serve/run.js';
 

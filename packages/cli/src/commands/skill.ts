@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { makeFolder, writeAtomic } from '@lp/core/internal/frontend';
+import { makeFolder, writeAtomic } from '@lp/core/base';
 import type { Command } from 'commander';
 import { addJsonFlag, report } from '../sessions/command.js';
 import { SKILL } from '../sessions/skill.js';

@@ -1,4 +1,4 @@
-import type { LpError } from '@lp/core/internal/frontend';
+import type { LpError } from '@lp/core/base';
 import type { Command } from 'commander';
 import { findSession, type SessionRef, sendIfRunning } from '../sessions/client.js';
 import { addSessionFlags, report, type SessionFlags } from '../sessions/command.js';

@@ -1,4 +1,4 @@
-import { addCommonFlags, seconds, wholeNumber } from '@lp/core/internal/frontend';
+import { addCommonFlags, seconds, wholeNumber } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import type { WorkerFlags } from '../crawl/queue/serve-crawls.js';
 

@@ -1,5 +1,5 @@
-import type { CrawlPolicy } from '@lp/core/internal';
-import { seconds } from '@lp/core/internal/frontend';
+import type { CrawlPolicy } from '@lp/core/crawler';
+import { seconds } from '@lp/core/frontend';
 import type { FetchFlags } from '../fetch/job.js';
 
 export const FORMATS = ['ndjson', 'csv', 'markdown'] as const;

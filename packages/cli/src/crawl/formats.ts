@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto';
 import { renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type CrawlResult, makeFolder, type PageReading, writeError } from '@lp/core/internal';
+import { makeFolder, writeError } from '@lp/core/base';
+import type { CrawlResult, PageReading } from '@lp/core/crawler';
 import type { FormatName } from './flags.js';
 
 export interface Format {

@@ -17,7 +17,8 @@ import {
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { LpError, makeFolder, type Step, stateDir, type Task, writeError } from '@lp/core/internal';
+import { LpError, makeFolder, stateDir, writeError } from '@lp/core/base';
+import type { Step, Task } from '@lp/core/crawler';
 import { addCounts, type Counts, countsOf } from './tally.js';
 
 const VERSION = 1;

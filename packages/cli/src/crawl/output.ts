@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Crawler, LpError, type Step } from '@lp/core/internal';
-import { interruption } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
+import type { Crawler, Step } from '@lp/core/crawler';
+import { interruption } from '@lp/core/frontend';
 import type { CrawlFlags } from './flags.js';
 import { Journal, type Past } from './journal.js';
 import type { Settings } from './settings.js';

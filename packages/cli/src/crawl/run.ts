@@ -1,15 +1,7 @@
-import {
-  type BrowserOptions,
-  type Crawler,
-  type Crawling,
-  type CrawlResult,
-  EXIT_CODES,
-  LpError,
-  loadCrawler,
-  Secrets,
-  type Visit,
-} from '@lp/core/internal';
-import { browserOptionsFrom, createLogger, interruption, keepCookieJar, type Logger } from '@lp/core/internal/frontend';
+import type { BrowserOptions } from '@lp/core';
+import { EXIT_CODES, LpError, Secrets } from '@lp/core/base';
+import { type Crawler, type Crawling, type CrawlResult, loadCrawler, type Visit } from '@lp/core/crawler';
+import { browserOptionsFrom, createLogger, interruption, keepCookieJar, type Logger } from '@lp/core/frontend';
 import { masked, urlsOf } from '../fetch/job.js';
 import type { CrawlFlags } from './flags.js';
 import { createFormat } from './formats.js';

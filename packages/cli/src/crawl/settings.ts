@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs';
 import { extname } from 'node:path';
-import { type BrowserOptions, type Crawling, type CrawlPolicy, LpError, type PageReading } from '@lp/core/internal';
+import type { BrowserOptions } from '@lp/core';
+import { LpError } from '@lp/core/base';
+import type { Crawling, CrawlPolicy, PageReading } from '@lp/core/crawler';
 import { fetchOptionsOf } from '../fetch/job.js';
 import type { CrawlFlags, FormatName } from './flags.js';
 

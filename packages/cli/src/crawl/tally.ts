@@ -1,5 +1,5 @@
-import type { Step } from '@lp/core/internal';
-import { createLogger, type LogFlags } from '@lp/core/internal/frontend';
+import type { Step } from '@lp/core/crawler';
+import { createLogger, type LogFlags } from '@lp/core/frontend';
 
 const REDRAW_MS = 200;
 

@@ -1,15 +1,7 @@
 import type { FetchOptions, FetchResult } from '@lp/core';
-import {
-  checkFetchOptions,
-  DEFAULT_LIMITS,
-  type Dump,
-  decodeText,
-  LpError,
-  parseUrlList,
-  readTextFile,
-  type Secrets,
-} from '@lp/core/internal';
-import type { CommonFlags } from '@lp/core/internal/frontend';
+import { DEFAULT_LIMITS, decodeText, LpError, readTextFile, type Secrets } from '@lp/core/base';
+import { checkFetchOptions, type Dump, parseUrlList } from '@lp/core/crawler';
+import type { CommonFlags } from '@lp/core/frontend';
 
 export interface FetchFlags extends CommonFlags {
   input?: string;

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { format, parse } from 'node:path';
 import type { FetchResult } from '@lp/core';
-import { EXIT_CODES, exitCodeOf, LpError, Secrets, toLpError, writeAtomic } from '@lp/core/internal';
-import { createLogger, interruption, type Logger, printable, startBrowser } from '@lp/core/internal/frontend';
+import { EXIT_CODES, exitCodeOf, LpError, Secrets, toLpError, writeAtomic } from '@lp/core/base';
+import { createLogger, interruption, type Logger, printable, startBrowser } from '@lp/core/frontend';
 import { type FetchFlags, fetchOptionsOf, masked, urlsOf } from './job.js';
 import { Progress } from './progress.js';
 

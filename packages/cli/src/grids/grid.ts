@@ -1,4 +1,4 @@
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 
 export interface GridRequest {
   /** What the grid's dashboard calls the run. */

@@ -1,5 +1,6 @@
 import type { Browser, BrowserOptions } from '@lp/core';
-import { type CommonFlags, LpError, startBrowser } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
+import { type CommonFlags, startBrowser } from '@lp/core/frontend';
 import { type BrowserProvider, browserProviderOf } from './names.js';
 
 export { browserProviderOf } from './names.js';

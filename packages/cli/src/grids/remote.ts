@@ -1,6 +1,7 @@
 import type { Browser } from '@lp/core';
+import { LpError, messageOf } from '@lp/core/base';
+import { type CommonFlags, createLogger, startBrowser } from '@lp/core/frontend';
 import { playwrightOf } from '@lp/core/internal';
-import { type CommonFlags, createLogger, LpError, messageOf, startBrowser } from '@lp/core/internal/frontend';
 import { untilAborted } from '../sessions/abort.js';
 import type { GridSession, SendCommand } from './grid.js';
 import type { RunBrowser, RunBrowserOptions } from './index.js';

@@ -1,5 +1,5 @@
 // LambdaTest and BrowserStack speak CDP on their /puppeteer routes. Their /playwright routes speak another protocol.
-import { LpError, messageOf } from '@lp/core/internal/frontend';
+import { LpError, messageOf } from '@lp/core/base';
 import { serviceFetch } from '../service-fetch.js';
 import { credential, type GridRequest, type GridSession, textAt } from './grid.js';
 

@@ -1,4 +1,4 @@
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import { inputSchemaOf, type ToolContext } from '@lp/core/tools';
 import { COMMANDS, isCommand, usageOf } from '@lp/pandascript/internal';
 

@@ -1,5 +1,5 @@
 import { appendFile } from 'node:fs/promises';
-import { readTextFile, writeAtomic } from '@lp/core/internal/frontend';
+import { readTextFile, writeAtomic } from '@lp/core/base';
 import type { Secrets } from '@lp/core/tools';
 
 export const HISTORY_FILE = '.lp-history';

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { createLogger, printError } from '@lp/core/internal/frontend';
+import { createLogger, printError } from '@lp/core/frontend';
 import { type ModelHooks, Recorder, Run } from '@lp/pandascript/internal';
 import { chooseModel } from '../agent/providers.js';
 import type { AgentFlags } from '../commands/agent.js';

@@ -1,4 +1,4 @@
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import type { ToolContext, ToolResult } from '@lp/core/tools';
 import {
   explained,

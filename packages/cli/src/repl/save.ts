@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { encodeText, LpError, writeAtomic } from '@lp/core/internal/frontend';
+import { encodeText, LpError, writeAtomic } from '@lp/core/base';
 import { appendedTo, formatOf, readScript, type Transcript } from '@lp/pandascript/internal';
 
 /** Runs `/save [file] [append|replace]`, and returns what to tell the user. `own` holds the files that it has made. */

@@ -1,4 +1,4 @@
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import { inputSchemaOf, type Tool } from '@lp/core/tools';
 
 type Args = Record<string, unknown>;

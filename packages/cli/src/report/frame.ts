@@ -1,6 +1,7 @@
 // The frame around every run: variables, browser, deadline and events. It touches no state of the process.
-import type { PageEvent } from '@lp/core/internal';
-import { createLogger, LpError } from '@lp/core/internal/frontend';
+import type { PageEvent } from '@lp/core';
+import { LpError } from '@lp/core/base';
+import { createLogger } from '@lp/core/frontend';
 import { type Caller, Secrets, ToolContext } from '@lp/core/tools';
 import { Run, type RunEndEvent, type RunEvent } from '@lp/pandascript/internal';
 import { browserProviderOf, type RunBrowser, startRunBrowser } from '../grids/index.js';

@@ -1,5 +1,5 @@
 // The two renderings of a run's events.
-import { createLogger, type LogFlags, printable, printError } from '@lp/core/internal/frontend';
+import { createLogger, type LogFlags, printable, printError } from '@lp/core/frontend';
 import type { RunEndEvent, RunEvent, StepEvent } from '@lp/pandascript';
 
 export const VERBOSITIES = ['low', 'medium', 'high'] as const;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { LpError, messageOf, Secrets, within } from '@lp/core/internal';
+import { LpError, messageOf, Secrets, within } from '@lp/core/base';
 import {
   browserOptionsFrom,
   type CommonFlags,
@@ -9,7 +9,7 @@ import {
   interruption,
   setGracePeriod,
   wholeNumber,
-} from '@lp/core/internal/frontend';
+} from '@lp/core/frontend';
 import { createHandler } from '@lp/core/worker';
 import { listenerOf } from './adapter.js';
 

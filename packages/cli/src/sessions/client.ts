@@ -1,6 +1,6 @@
 // Reaches a session's daemon from a command, and notices when it is dead or hung.
 import { createConnection } from 'node:net';
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import { type CommandName, type Commands, onLine, type Reply, type Result, sendLine } from './protocol.js';
 import { clearDead, DEFAULT_SESSION, listSessions, readState, type SessionState, sessionFolder } from './store.js';
 

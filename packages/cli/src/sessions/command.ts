@@ -1,6 +1,7 @@
 // What the session commands share: their flags, and how they print.
 import type { EventEmitter } from 'node:events';
-import { interruption, type LpError, printable, seconds } from '@lp/core/internal/frontend';
+import type { LpError } from '@lp/core/base';
+import { interruption, printable, seconds } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { findSession, type SendOptions, send } from './client.js';
 import type { CommandName, Commands, Result } from './protocol.js';

@@ -1,7 +1,8 @@
 // Runs a loaded workflow on a page.
 import type { Browser, Page } from '@lp/core';
-import { adoptOpenTabs, DEFAULT_LIMITS, LpError, playwrightOf, Secrets } from '@lp/core/internal';
-import { createLogger } from '@lp/core/internal/frontend';
+import { DEFAULT_LIMITS, LpError, Secrets } from '@lp/core/base';
+import { createLogger } from '@lp/core/frontend';
+import { adoptOpenTabs, playwrightOf } from '@lp/core/internal';
 import { describeFailure, lendPages, loadWorkflow, type Workflow, withPauseHandler } from '@lp/pandascript/internal';
 import { startRunBrowser } from '../grids/index.js';
 import { untilAborted } from './abort.js';

@@ -1,4 +1,5 @@
-import { addCommonFlags, LpError, seconds } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
+import { addCommonFlags, seconds } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { BROWSER_PROVIDERS } from '../grids/names.js';
 import { send, sendIfRunning } from './client.js';

@@ -2,7 +2,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
-import { isWrite, LpError } from '@lp/core/internal';
+import { LpError } from '@lp/core/base';
+import { isWrite } from '@lp/core/net';
 import type { APIRequestContext, BrowserContext } from 'playwright-core';
 
 export interface Surroundings {

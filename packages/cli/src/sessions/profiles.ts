@@ -1,5 +1,7 @@
 import type { Browser } from '@lp/core';
-import { LpError, playwrightOf, writeProfile } from '@lp/core/internal';
+import { LpError } from '@lp/core/base';
+import { writeProfile } from '@lp/core/frontend';
+import { playwrightOf } from '@lp/core/internal';
 
 const isUnder = (host: string, site: string) => host === site || host.endsWith(`.${site}`);
 

@@ -1,7 +1,8 @@
 // What a command and a session's daemon say to each other: one JSON value on each line.
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
-import type { CommonFlags, ErrorJson } from '@lp/core/internal/frontend';
+import type { ErrorJson } from '@lp/core/base';
+import type { CommonFlags } from '@lp/core/frontend';
 
 export interface BrowserFlags extends CommonFlags {
   provider?: string[];

@@ -1,7 +1,8 @@
 // `lp run` for a workflow: in this process, or in a named session.
 import { resolve } from 'node:path';
-import type { Secrets } from '@lp/core/internal';
-import { createLogger, LpError, parseJsonFile, readTextFile } from '@lp/core/internal/frontend';
+import type { Secrets } from '@lp/core/base';
+import { LpError, parseJsonFile, readTextFile } from '@lp/core/base';
+import { createLogger } from '@lp/core/frontend';
 import { send, sendIfRunning } from './client.js';
 import { runningSession, startSession } from './start.js';
 import type { ParamFlags, WorkflowFlags } from './workflow-flags.js';

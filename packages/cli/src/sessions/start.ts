@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { type ErrorJson, LpError, stateDir } from '@lp/core/internal/frontend';
+import { type ErrorJson, LpError, stateDir } from '@lp/core/base';
 import { type SessionRef, sendIfRunning } from './client.js';
 import type { BrowserFlags, SessionConfig } from './protocol.js';
 import { readState, type SessionState, sessionFolder } from './store.js';

@@ -1,7 +1,7 @@
 // A session's folder under .lp/sessions, and its place in the temporary folder.
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
-import { LpError, stateRoot } from '@lp/core/internal/frontend';
+import { LpError, stateRoot } from '@lp/core/base';
 
 /** Of the folder's files, and of the messages on the socket. */
 export const SESSION_VERSION = 1;

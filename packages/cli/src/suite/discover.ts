@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, relative, resolve, sep } from 'node:path';
-import { LpError, readTextFile } from '@lp/core/internal/frontend';
+import { LpError, readTextFile } from '@lp/core/base';
 import { HEADER as CACHED_RUN } from '../verify/cache.js';
 import type { Cell } from './result.js';
 

@@ -1,4 +1,5 @@
-import { addCommonFlags, LpError, list, wholeNumber } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
+import { addCommonFlags, list, wholeNumber } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { addRunFlags, type RunFlags } from '../verify/flags.js';
 

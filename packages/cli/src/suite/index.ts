@@ -1,6 +1,7 @@
 // `lp test`: finds the tests, shows their progress, and writes the reports.
 import { dirname, join } from 'node:path';
-import { createLogger, EXIT_CODES, interruption, LpError, messageOf, printable } from '@lp/core/internal/frontend';
+import { EXIT_CODES, LpError, messageOf } from '@lp/core/base';
+import { createLogger, interruption, printable } from '@lp/core/frontend';
 import { serviceFetch } from '../service-fetch.js';
 import { titleOf, writeReport } from '../verify/result-file.js';
 import { loadVariables } from '../verify/variables.js';

@@ -1,6 +1,6 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { setTimeout as pause } from 'node:timers/promises';
-import { isWrite } from '@lp/core/internal';
+import { isWrite } from '@lp/core/net';
 import type { RunEndEvent, RunEvent, StepEvent } from '@lp/pandascript';
 import { runTarget } from '../report/run-target.js';
 import { TRANSIENT } from '../transient.js';

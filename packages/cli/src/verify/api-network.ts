@@ -1,5 +1,6 @@
-import { createNodeNetwork, DEFAULT_LIMITS, type Network } from '@lp/core/internal';
-import { browserOptionsFrom, type CommonFlags } from '@lp/core/internal/frontend';
+import { DEFAULT_LIMITS } from '@lp/core/base';
+import { browserOptionsFrom, type CommonFlags } from '@lp/core/frontend';
+import { createNodeNetwork, type Network } from '@lp/core/net';
 
 /** The network of API steps: the run's guards and proxy, opened by the first request. */
 export class ApiNetwork {

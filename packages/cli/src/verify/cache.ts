@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { LpError, readTextFile, stateDir, stateRoot } from '@lp/core/internal/frontend';
+import { LpError, readTextFile, stateDir, stateRoot } from '@lp/core/base';
 import type { Secrets } from '@lp/core/tools';
 import { type Entry, parseScript, printComment, printStep } from '@lp/pandascript/internal';
 import type { RunFlags } from './flags.js';

@@ -1,4 +1,5 @@
-import { type CommonFlags, LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
+import type { CommonFlags } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { addModelFlags, type ModelFlags } from '../agent/flags.js';
 import { addVariableFlags, type VariableFlags } from './variables.js';

@@ -1,6 +1,7 @@
 // One clause that a model carries out or judges.
+
+import { LpError } from '@lp/core/base';
 import { viewOf } from '@lp/core/internal';
-import { LpError } from '@lp/core/internal/frontend';
 import type { ToolContext, ToolStep } from '@lp/core/tools';
 import { folded, type Performer, pageText, type Run, stepOf, wordElement, wordStore } from '@lp/pandascript/internal';
 import { z } from 'zod';

@@ -1,5 +1,5 @@
 // Runs each clause in the cheapest way that is right: from the cache, by the grammar, or by a model.
-import { LpError, messageOf, toLpError } from '@lp/core/internal/frontend';
+import { LpError, messageOf, toLpError } from '@lp/core/base';
 import type { ToolContext } from '@lp/core/tools';
 import {
   ACTIONS,

@@ -1,5 +1,5 @@
 // Turns an objective or a Markdown test into clauses, and finds what is wrong with them before any step runs.
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import type { Secrets } from '@lp/core/tools';
 import { type Clause, needsModel, parseObjective, readMarkdownTest, ScriptError } from '@lp/pandascript/internal';
 import type { RunFlags } from './flags.js';

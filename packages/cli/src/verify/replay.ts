@@ -1,6 +1,7 @@
 // Replays the steps that a model once took.
+
+import { LpError, toLpError, verdictOf } from '@lp/core/base';
 import { viewOf } from '@lp/core/internal';
-import { LpError, toLpError, verdictOf } from '@lp/core/internal/frontend';
 import {
   ACTIONS,
   actionOf,

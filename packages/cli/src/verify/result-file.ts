@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { createLogger, makeFolder, messageOf, writeAtomic, writeError } from '@lp/core/internal/frontend';
+import { makeFolder, messageOf, writeAtomic, writeError } from '@lp/core/base';
+import { createLogger } from '@lp/core/frontend';
 import type { RunEndEvent } from '@lp/pandascript';
 import { readMarkdownTest } from '@lp/pandascript/internal';
 import { resultMarkdown } from '../suite/markdown-report.js';

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { LpError, parseJsonFile, readTextFile } from '@lp/core/internal/frontend';
+import { LpError, parseJsonFile, readTextFile } from '@lp/core/base';
 import type { Command } from 'commander';
 
 export interface VariableFlags {

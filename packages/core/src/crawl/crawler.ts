@@ -1,6 +1,6 @@
-import { LpError, toLpError } from '../errors.js';
-import { throwIfAborted } from '../net/abort.js';
-import { parseUserUrl, tryUrl } from '../net/url.js';
+import { throwIfAborted } from '@lp/base/abort';
+import { LpError, toLpError } from '@lp/base/errors';
+import { parseUserUrl, tryUrl } from '@lp/net/url';
 import { Frontier } from './frontier.js';
 import { planRetry, robotsFailed } from './retry.js';
 import { keyOf, keyOfTask, linkFilter } from './scope.js';

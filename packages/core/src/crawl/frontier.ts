@@ -1,4 +1,4 @@
-import { tryUrl } from '../net/url.js';
+import { tryUrl } from '@lp/net/url';
 import { keyOfTask } from './scope.js';
 import type { CrawlPolicy, Task } from './types.js';
 

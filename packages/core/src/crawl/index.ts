@@ -1,6 +1,6 @@
+import { DEFAULT_LIMITS } from '@lp/base/limits';
+import type { ExtractSchema } from '@lp/web/read/types';
 import { checkFetchOptions } from '../fetch/job.js';
-import { DEFAULT_LIMITS } from '../limits.js';
-import type { ExtractSchema } from '../read/types.js';
 import type { CrawlOptions, CrawlResult } from './types.js';
 
 export type { CrawlOptions, CrawlResult } from './types.js';

@@ -1,6 +1,6 @@
+import { commonHosts } from '@lp/net/patterns';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { commonHosts } from '../net/patterns.js';
 import { parseRetryAfter } from './retry.js';
 import { keyOf, linkFilter } from './scope.js';
 import { parseSitemap } from './sitemap.js';

@@ -1,4 +1,4 @@
-import type { ErrorCode } from '../errors.js';
+import type { ErrorCode } from '@lp/base/errors';
 import type { Outcome } from './types.js';
 
 const FIRST_WAIT_MS = 500;

@@ -1,5 +1,5 @@
 // All that a running crawl needs, in one module that loads when one starts.
 
-export { commonHosts } from '../net/patterns.js';
+export { commonHosts } from '@lp/net/patterns';
 export { Crawler, DEFAULT_CONCURRENCY } from './crawler.js';
 export { emptyResult, readingOf, Visitor } from './visitor.js';

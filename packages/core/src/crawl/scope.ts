@@ -1,6 +1,6 @@
-import { urlMatcher } from '../net/patterns.js';
-import { siteOf } from '../net/site.js';
-import { isHttp, tryUrl } from '../net/url.js';
+import { urlMatcher } from '@lp/net/patterns';
+import { siteOf } from '@lp/net/site';
+import { isHttp, tryUrl } from '@lp/net/url';
 import type { CrawlPolicy, Task } from './types.js';
 
 const CAMPAIGN_PARAMETER = /^(utm_\w+|gclid|fbclid|msclkid|mc_cid|mc_eid)=/i;

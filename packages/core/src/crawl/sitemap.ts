@@ -1,10 +1,10 @@
 import { gunzipSync } from 'node:zlib';
+import { LpError } from '@lp/base/errors';
+import { decodeText } from '@lp/base/files/text';
+import { limitError } from '@lp/base/limits';
+import type { HttpNetwork } from '@lp/net/network';
+import { tryUrl } from '@lp/net/url';
 import { decodeXML } from 'entities/decode';
-import { LpError } from '../errors.js';
-import { decodeText } from '../files/text.js';
-import { limitError } from '../limits.js';
-import type { HttpNetwork } from '../net/network.js';
-import { tryUrl } from '../net/url.js';
 
 export interface Sitemap {
   pages: string[];

@@ -1,6 +1,6 @@
+import type { ExtractSchema } from '@lp/web/read/types';
 import type { FetchOptions, FetchResult } from '../fetch/types.js';
 import type { BrowserOptions } from '../page/types.js';
-import type { ExtractSchema } from '../read/types.js';
 
 export const SCOPES = ['path', 'host', 'site', 'any'] as const;
 

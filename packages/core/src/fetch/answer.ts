@@ -1,6 +1,6 @@
-import type { HeaderMap } from '../net/types.js';
-import { formsOf, linkUrls, structuredDataOf, toHtml, toMarkdown, toTree } from '../read/index.js';
-import type { View } from '../read/snapshot.js';
+import type { HeaderMap } from '@lp/net/types';
+import { formsOf, linkUrls, structuredDataOf, toHtml, toMarkdown, toTree } from '@lp/web/read/index';
+import type { View } from '@lp/web/read/snapshot';
 import type { Dump, FetchResult } from './types.js';
 
 /** The part of a row that comes from reading the page. */

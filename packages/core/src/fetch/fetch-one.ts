@@ -1,6 +1,6 @@
-import { LpError, toLpError } from '../errors.js';
-import { parseUserUrl } from '../net/url.js';
-import { onAbort } from '../time.js';
+import { LpError, toLpError } from '@lp/base/errors';
+import { onAbort } from '@lp/base/time';
+import { parseUserUrl } from '@lp/net/url';
 import { checkFetchOptions } from './job.js';
 import { type Fetcher, PageFetch } from './page-fetch.js';
 import type { FetchOptions, FetchResult } from './types.js';

@@ -1,11 +1,11 @@
-import { LpError } from '../errors.js';
-import type { Limits } from '../limits.js';
+import { LpError } from '@lp/base/errors';
+import type { Limits } from '@lp/base/limits';
+import { checkSelector, linkUrls, parseSchema } from '@lp/web/read/index';
+import type { ExtractSchema } from '@lp/web/read/types';
 import { LOAD_MS } from '../page/calls.js';
 import type { Driver } from '../page/driver.js';
 import { extract } from '../page/extract.js';
 import { waitForScript, waitForSelector } from '../page/waits.js';
-import { checkSelector, linkUrls, parseSchema } from '../read/index.js';
-import type { ExtractSchema } from '../read/types.js';
 import { type Answer, dumpView, needsStyles } from './answer.js';
 import { DUMPS, type FetchOptions } from './types.js';
 

@@ -1,4 +1,4 @@
-import type { DocumentSource } from '../engines/engine.js';
+import type { DocumentSource } from '@lp/web/engine/contract';
 
 /** How many pages of a template must read the same without their scripts. */
 const PROOFS = 3;

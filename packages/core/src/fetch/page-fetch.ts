@@ -1,4 +1,4 @@
-import { unlessAborted } from '../net/abort.js';
+import { unlessAborted } from '@lp/base/abort';
 import { type BrowserContext, counter } from '../page/context.js';
 import { refusalReason } from '../page/evidence.js';
 import { emptyFields } from '../page/extract.js';

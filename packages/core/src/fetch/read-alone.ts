@@ -1,9 +1,9 @@
-import type { DocumentHost } from '../engines/engine.js';
+import type { DocumentHost } from '@lp/web/engine/contract';
+import { parseHtml, parseIfInert } from '@lp/web/html/parse';
+import { applyStyles, extract, linkUrls } from '@lp/web/read/index';
 import { openStatic } from '../engines/static/index.js';
-import { parseHtml, parseIfInert } from '../html/parse.js';
 import { counter } from '../page/context.js';
 import { NodeIds } from '../page/node-ids.js';
-import { applyStyles, extract, linkUrls } from '../read/index.js';
 import { type Answer, dumpView, needsStyles } from './answer.js';
 import type { LoadSheet, ReadJob, ReadResult } from './thread-types.js';
 

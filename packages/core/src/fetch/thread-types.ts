@@ -1,6 +1,6 @@
-import type { DocumentSource } from '../engines/engine.js';
-import type { Limits } from '../limits.js';
-import type { ExtractSchema } from '../read/types.js';
+import type { Limits } from '@lp/base/limits';
+import type { DocumentSource } from '@lp/web/engine/contract';
+import type { ExtractSchema } from '@lp/web/read/types';
 import type { Answer } from './answer.js';
 import type { Dump } from './types.js';
 

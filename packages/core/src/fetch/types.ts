@@ -1,7 +1,7 @@
-import type { EngineName } from '../engines/engine.js';
-import type { ErrorJson } from '../errors.js';
+import type { ErrorJson } from '@lp/base/errors';
+import type { EngineName } from '@lp/web/engine/contract';
+import type { Extracted, ExtractSchema } from '@lp/web/read/types';
 import type { Escalation } from '../page/types.js';
-import type { Extracted, ExtractSchema } from '../read/types.js';
 
 export const DUMPS = ['markdown', 'html', 'tree', 'links', 'structured', 'forms'] as const;
 export type Dump = (typeof DUMPS)[number];

@@ -1,6 +1,6 @@
-import { LpError } from '../errors.js';
-import type { Cookie } from '../net/types.js';
-import { parseJsonFile } from './text.js';
+import { LpError } from '@lp/base/errors';
+import { parseJsonFile } from '@lp/base/files/text';
+import type { Cookie } from '@lp/net/types';
 
 const HINT = 'Use a JSON array of {name, value, domain}, a Playwright storage state, or a Netscape cookies.txt.';
 const SAME_SITE: Record<string, Cookie['sameSite']> = {

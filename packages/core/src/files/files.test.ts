@@ -1,10 +1,13 @@
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeAtomic } from '@lp/base/files/atomic';
+import { stateDir } from '@lp/base/files/state';
+import { decodeText, encodeText, readTextFile } from '@lp/base/files/text';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tempDir } from '../../../../test/support/index.js';
 import { parseCookieFile } from './cookies.js';
-import { decodeText, encodeText, readProfile, readTextFile, stateDir, writeAtomic, writeProfile } from './index.js';
+import { readProfile, writeProfile } from './profiles.js';
 
 const seeded = { seed: 7, numRuns: 200 };
 

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { LpError } from '../errors.js';
+import { LpError } from '@lp/base/errors';
+import { writeAtomic } from '@lp/base/files/atomic';
+import { stateDir, stateRoot } from '@lp/base/files/state';
+import { parseJsonFile, readTextFile } from '@lp/base/files/text';
 import type { StorageState } from '../page/types.js';
-import { writeAtomic } from './atomic.js';
 import { toCookie } from './cookies.js';
-import { stateDir, stateRoot } from './state.js';
-import { parseJsonFile, readTextFile } from './text.js';
 
 const PROFILE_VERSION = 1;
 

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { writeAtomic } from '../files/atomic.js';
+import { writeAtomic } from '@lp/base/files/atomic';
+import { readTextFile } from '@lp/base/files/text';
+import type { Cookie } from '@lp/net/types';
 import { parseCookieFile } from '../files/cookies.js';
 import { readProfile } from '../files/profiles.js';
-import { readTextFile } from '../files/text.js';
-import type { Cookie } from '../net/types.js';
 import type { Browser, BrowserOptions } from '../page/types.js';
 import type { CommonFlags } from './flags.js';
 import { createLogger } from './logger.js';

@@ -1,7 +1,7 @@
+import { LpError } from '@lp/base/errors';
+import { LIMITS, type Limits } from '@lp/base/limits';
+import { ENGINES, type EngineName } from '@lp/web/engine/contract';
 import type { Command } from 'commander';
-import { ENGINES, type EngineName } from '../engines/engine.js';
-import { LpError } from '../errors.js';
-import { LIMITS, type Limits } from '../limits.js';
 import { LOG_FORMATS, LOG_LEVELS, type LogFlags } from './logger.js';
 
 export interface CommonFlags extends LogFlags {

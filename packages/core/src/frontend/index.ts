@@ -1,9 +1,10 @@
-// What the `lp`, `lp-mcp` and `lp-bench` programs share. It is not public API, and it loads no engine until asked.
+// `@lp/core/frontend`: the flags, logging and exits that the `lp`, `lp-mcp` and `lp-bench` programs share.
+// It loads no engine until asked.
 
+export { ENGINES, VIEWPORT } from '@lp/web/engine/contract';
 export { findChrome } from '../engines/browser/find.js';
-export * from '../errors.js';
-export * from '../files/index.js';
-export { VERSION } from '../version.js';
+export { type Profile, readProfile, writeProfile } from '../files/profiles.js';
+export { writablePath } from '../tools/paths.js';
 export { browserOptionsFrom, keepCookieJar, startBrowser } from './browser.js';
 export { addCommonFlags, type CommonFlags, list, seconds, wholeNumber } from './flags.js';
 export { createLogger, type LogFlags, type Logger, printable } from './logger.js';

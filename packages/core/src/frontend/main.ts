@@ -1,6 +1,6 @@
 import { type EventEmitter, setMaxListeners } from 'node:events';
+import { EXIT_CODES, exitCodeOf, LpError, toLpError } from '@lp/base/errors';
 import type { Command } from 'commander';
-import { EXIT_CODES, exitCodeOf, LpError, toLpError } from '../errors.js';
 import { printable } from './logger.js';
 
 /** How long a command has to wind down after a signal. */

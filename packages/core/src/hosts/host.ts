@@ -1,8 +1,8 @@
+import type { Limits } from '@lp/base/limits';
+import type { Network, NetworkOptions } from '@lp/net/types';
+import type { LightEngine } from '@lp/web/engine/contract';
 import type { ChromiumEngine, ChromiumSettings } from '../engines/browser/types.js';
-import type { LightEngine } from '../engines/engine.js';
 import type { ReaderThreads } from '../fetch/thread-types.js';
-import type { Limits } from '../limits.js';
-import type { Network, NetworkOptions } from '../net/types.js';
 
 /** What a runtime gives lp. Where a part is absent, pages that need it get a warning. */
 export interface Host {

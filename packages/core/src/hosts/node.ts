@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import nodeModule from 'node:module';
+import { createNodeNetwork } from '@lp/net/node/network';
 import type { Host } from './host.js';
-import { createNodeNetwork } from './node-network.js';
 import { NodeReaderThreads } from './node-threads.js';
 
 /** On a Deno without module hooks, a page could reach the module loader. Scripted pages then go to Chromium. */
@@ -11,7 +11,7 @@ const canConfinePages = !('Deno' in globalThis) || 'registerHooks' in nodeModule
 export const nodeHost: Host = {
   createNetwork: createNodeNetwork,
   createDomEngine: canConfinePages
-    ? async (limits) => (await import('../engines/dom/index.js')).createDomEngine(limits)
+    ? async (limits) => (await import('@lp/dom/index')).createDomEngine(limits)
     : undefined,
   createChromiumEngine: async (settings) =>
     (await import('../engines/browser/index.js')).createChromiumEngine(settings),

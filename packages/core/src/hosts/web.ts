@@ -1,5 +1,5 @@
-import { HttpNetwork } from '../net/network.js';
-import { WebTransport } from '../net/web-transport.js';
+import { HttpNetwork } from '@lp/net/network';
+import { WebTransport } from '@lp/net/web-transport';
 import type { Host } from './host.js';
 
 /** For runtimes with only web APIs, such as workerd. It has the `static` engine alone. */

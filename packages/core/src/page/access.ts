@@ -1,7 +1,8 @@
 // Ways into a page that lp's other packages need, and users do not.
+
+import type { View } from '@lp/web/read/snapshot';
 import type { PlaywrightHandles } from '../engines/browser/types.js';
 import type { Lessons } from '../fetch/lessons.js';
-import type { View } from '../read/snapshot.js';
 import { Browser } from './browser.js';
 import { adopt, visit } from './in-chromium.js';
 import { Page } from './page.js';

@@ -1,5 +1,5 @@
-import type { Action, UploadFile } from '../engines/engine.js';
-import { LpError } from '../errors.js';
+import { LpError } from '@lp/base/errors';
+import type { Action, UploadFile } from '@lp/web/engine/contract';
 import {
   closest,
   controlOf,
@@ -14,8 +14,8 @@ import {
   labelsOf,
   optionsOf,
   textOf,
-} from '../read/index.js';
-import type { PageElement } from '../read/snapshot.js';
+} from '@lp/web/read/index';
+import type { PageElement } from '@lp/web/read/snapshot';
 import type { Driver } from './driver.js';
 import { keyName } from './keys.js';
 import { atSameElement, describeTarget, type Found, findTarget, type Wanted } from './targets.js';

@@ -1,8 +1,8 @@
+import type { ExtractSchema } from '@lp/web/read/types';
 import { fetchOne } from '../fetch/fetch-one.js';
 import { Lessons } from '../fetch/lessons.js';
 import type { FetchOptions, FetchResult } from '../fetch/types.js';
 import type { Host } from '../hosts/host.js';
-import type { ExtractSchema } from '../read/types.js';
 import { BrowserContext, closedError } from './context.js';
 import { Page } from './page.js';
 import type { TabHooks } from './tab.js';

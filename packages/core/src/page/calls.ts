@@ -1,5 +1,5 @@
-import { LpError, toLpError } from '../errors.js';
-import { onAbort } from '../time.js';
+import { LpError, toLpError } from '@lp/base/errors';
+import { onAbort } from '@lp/base/time';
 import { closedError } from './context.js';
 import { Driver } from './driver.js';
 import type { Tab } from './tab.js';

@@ -1,11 +1,11 @@
+import { LpError } from '@lp/base/errors';
+import { DEFAULT_LIMITS, type Limits } from '@lp/base/limits';
+import type { Network } from '@lp/net/types';
+import { ENGINES, type EngineName, type LightEngine, VIEWPORT } from '@lp/web/engine/contract';
 import type { ChromiumEngine } from '../engines/browser/types.js';
-import { ENGINES, type EngineName, type LightEngine, VIEWPORT } from '../engines/engine.js';
 import { WebStorage } from '../engines/storage.js';
-import { LpError } from '../errors.js';
 import type { ReaderThreads } from '../fetch/thread-types.js';
 import type { Host } from '../hosts/host.js';
-import { DEFAULT_LIMITS, type Limits } from '../limits.js';
-import type { Network } from '../net/types.js';
 import type { BrowserOptions, StorageState } from './types.js';
 
 export const closedError = (what: string): LpError =>

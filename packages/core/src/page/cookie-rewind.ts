@@ -1,4 +1,4 @@
-import type { Cookie, CookieJar, HeaderMap } from '../net/types.js';
+import type { Cookie, CookieJar, HeaderMap } from '@lp/net/types';
 
 const keyOf = ({ name, domain, path }: Cookie): string => `${domain} ${path} ${name}`;
 

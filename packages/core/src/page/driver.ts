@@ -1,9 +1,9 @@
+import { LpError } from '@lp/base/errors';
+import { limitError } from '@lp/base/limits';
+import { withoutFragment } from '@lp/net/url';
+import type { EngineDocument } from '@lp/web/engine/contract';
+import type { View } from '@lp/web/read/snapshot';
 import type { ChromiumTab } from '../engines/browser/types.js';
-import type { EngineDocument } from '../engines/engine.js';
-import { LpError } from '../errors.js';
-import { limitError } from '../limits.js';
-import { withoutFragment } from '../net/url.js';
-import type { View } from '../read/snapshot.js';
 import { closedError } from './context.js';
 import { isBlank } from './evidence.js';
 import type { Step } from './journal.js';

@@ -1,6 +1,6 @@
+import type { DocumentSource } from '@lp/web/engine/contract';
+import type { PageElement } from '@lp/web/read/snapshot';
 import { type AnyNode, hasChildren, isTag, isText } from 'domhandler';
-import type { DocumentSource } from '../engines/engine.js';
-import type { PageElement } from '../read/snapshot.js';
 
 /** What the challenge pages of the common bot filters hold, and ordinary pages of the same sites do not. */
 const CHALLENGE_MARKS =

@@ -1,6 +1,6 @@
-import { LpError } from '../errors.js';
-import { extract as extractFrom } from '../read/index.js';
-import type { ExtractSchema } from '../read/types.js';
+import { LpError } from '@lp/base/errors';
+import { extract as extractFrom } from '@lp/web/read/index';
+import type { ExtractSchema } from '@lp/web/read/types';
 import type { Driver } from './driver.js';
 
 /** The top-level fields that matched nothing. */

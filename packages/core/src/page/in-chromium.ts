@@ -1,5 +1,5 @@
+import { deferred } from '@lp/base/time';
 import type { ChromiumTab, Commit, TabHost, UnboundTab, Visit } from '../engines/browser/types.js';
-import { deferred } from '../time.js';
 import type { Placement } from './history.js';
 import type { Fetched } from './loaded.js';
 import { NodeIds } from './node-ids.js';

@@ -1,5 +1,5 @@
-import type { EngineDocument } from '../engines/engine.js';
-import type { NetRequest, NetResponse } from '../net/types.js';
+import type { NetRequest, NetResponse } from '@lp/net/types';
+import type { EngineDocument } from '@lp/web/engine/contract';
 
 /** Older reads are dropped past these sizes, and fetched again if the page moves. Writes are all kept. */
 const READ_BYTES = 64 * 1024 * 1024;

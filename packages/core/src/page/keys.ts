@@ -1,4 +1,4 @@
-import { LpError } from '../errors.js';
+import { LpError } from '@lp/base/errors';
 
 const KEY_ALIASES: Record<string, string> = {
   return: 'Enter',

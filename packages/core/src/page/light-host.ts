@@ -1,8 +1,8 @@
-import type { DialogAnswer, DocumentHost, EngineEvent, Navigation, StorageArea } from '../engines/engine.js';
+import { type Limits, limitError } from '@lp/base/limits';
+import { type Deferred, deferred } from '@lp/base/time';
+import { isWrite, type NetRequest, type NetResponse } from '@lp/net/types';
+import type { DialogAnswer, DocumentHost, EngineEvent, Navigation, StorageArea } from '@lp/web/engine/contract';
 import type { WebStorage } from '../engines/storage.js';
-import { type Limits, limitError } from '../limits.js';
-import { isWrite, type NetRequest, type NetResponse } from '../net/types.js';
-import { type Deferred, deferred } from '../time.js';
 import { CookieRewind } from './cookie-rewind.js';
 import type { Journal, Write } from './journal.js';
 import type { JournalReplay } from './replay.js';

@@ -1,7 +1,7 @@
-import type { Navigation } from '../engines/engine.js';
-import { isPageType, toDocumentSource } from '../html/source.js';
-import { referrerFor } from '../net/headers.js';
-import type { NetResponse } from '../net/types.js';
+import { referrerFor } from '@lp/net/headers';
+import type { NetResponse } from '@lp/net/types';
+import type { Navigation } from '@lp/web/engine/contract';
+import { isPageType, toDocumentSource } from '@lp/web/html/source';
 import type { Fetched } from './loaded.js';
 import type { TabState } from './tab-state.js';
 

@@ -1,6 +1,6 @@
-import type { DocumentSource, EngineDocument } from '../engines/engine.js';
-import type { LpError } from '../errors.js';
-import type { HeaderMap } from '../net/types.js';
+import type { LpError } from '@lp/base/errors';
+import type { HeaderMap } from '@lp/net/types';
+import type { DocumentSource, EngineDocument } from '@lp/web/engine/contract';
 import type { LightHost } from './light-host.js';
 import type { NodeIds } from './node-ids.js';
 import type { JournalReplay } from './replay.js';

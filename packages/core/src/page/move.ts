@@ -1,5 +1,5 @@
-import { type LpError, toLpError } from '../errors.js';
-import { within } from '../time.js';
+import { type LpError, toLpError } from '@lp/base/errors';
+import { within } from '@lp/base/time';
 import { attachChromium, visitOf } from './in-chromium.js';
 import type { Step } from './journal.js';
 import type { Loaded } from './loaded.js';

@@ -1,11 +1,12 @@
 // Takes a tab from document to document, and starts each on the cheapest engine that the evidence allows.
-import type { EngineEvent, LightEngine, Navigation } from '../engines/engine.js';
+
+import { toLpError } from '@lp/base/errors';
+import { deferred, within } from '@lp/base/time';
+import { isWrite } from '@lp/net/types';
+import type { EngineEvent, LightEngine, Navigation } from '@lp/web/engine/contract';
+import { parseIfInert } from '@lp/web/html/parse';
+import type { PageRoot } from '@lp/web/read/snapshot';
 import { openStatic } from '../engines/static/index.js';
-import { toLpError } from '../errors.js';
-import { parseIfInert } from '../html/parse.js';
-import { isWrite } from '../net/types.js';
-import type { PageRoot } from '../read/snapshot.js';
-import { deferred, within } from '../time.js';
 import { closedError } from './context.js';
 import { refusalReason } from './evidence.js';
 import type { Placement } from './history.js';

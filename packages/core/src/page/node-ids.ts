@@ -1,6 +1,6 @@
+import { LpError } from '@lp/base/errors';
+import type { Snapshot, View } from '@lp/web/read/snapshot';
 import type { AnyNode } from 'domhandler';
-import { LpError } from '../errors.js';
-import type { Snapshot, View } from '../read/snapshot.js';
 import { follow, trailTo } from './trail.js';
 
 /** The ids that users see for the nodes of one document. They map to the handles of whichever engine has it. */

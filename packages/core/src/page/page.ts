@@ -1,10 +1,10 @@
-import type { DialogAnswer, EngineName, UploadFile } from '../engines/engine.js';
-import { LpError } from '../errors.js';
-import type { Cookie } from '../net/types.js';
-import { parseUserUrl } from '../net/url.js';
-import * as read from '../read/index.js';
-import type { View } from '../read/snapshot.js';
-import type * as Read from '../read/types.js';
+import { LpError } from '@lp/base/errors';
+import type { Cookie } from '@lp/net/types';
+import { parseUserUrl } from '@lp/net/url';
+import type { DialogAnswer, EngineName, UploadFile } from '@lp/web/engine/contract';
+import * as read from '@lp/web/read/index';
+import type { View } from '@lp/web/read/snapshot';
+import type * as Read from '@lp/web/read/types';
 import { type Acted, Actions } from './actions.js';
 import { Calls } from './calls.js';
 import type { BrowserContext } from './context.js';

@@ -1,7 +1,7 @@
+import { LpError } from '@lp/base/errors';
+import { isWrite, type NetRequest, type NetResponse } from '@lp/net/types';
+import { withoutFragment } from '@lp/net/url';
 import type { Replay } from '../engines/browser/types.js';
-import { LpError } from '../errors.js';
-import { isWrite, type NetRequest, type NetResponse } from '../net/types.js';
-import { withoutFragment } from '../net/url.js';
 import type { Journal, Read, Write } from './journal.js';
 import { stored } from './tape.js';
 

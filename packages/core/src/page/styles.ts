@@ -1,8 +1,8 @@
+import type { DocumentSource } from '@lp/web/engine/contract';
+import { decodeResource } from '@lp/web/html/encoding';
+import { applyStyles } from '@lp/web/read/index';
+import type { Snapshot } from '@lp/web/read/snapshot';
 import type { ChromiumTab } from '../engines/browser/types.js';
-import type { DocumentSource } from '../engines/engine.js';
-import { decodeResource } from '../html/encoding.js';
-import { applyStyles } from '../read/index.js';
-import type { Snapshot } from '../read/snapshot.js';
 import type { Loaded } from './loaded.js';
 import type { TabState } from './tab-state.js';
 

@@ -1,7 +1,7 @@
-import type { DialogAnswer, EngineEvent, EngineName } from '../engines/engine.js';
+import { type ErrorCode, messageOf, toLpError } from '@lp/base/errors';
+import type { NetRequest, NetResponse, RequestRecord } from '@lp/net/types';
+import type { DialogAnswer, EngineEvent, EngineName } from '@lp/web/engine/contract';
 import { WebStorage } from '../engines/storage.js';
-import { type ErrorCode, messageOf, toLpError } from '../errors.js';
-import type { NetRequest, NetResponse, RequestRecord } from '../net/types.js';
 import type { BrowserContext } from './context.js';
 import { watched } from './tape.js';
 import type { ConsoleMessage, Escalation, PageEvent } from './types.js';

@@ -1,6 +1,6 @@
+import { type LpError, toLpError } from '@lp/base/errors';
+import type { EngineEvent } from '@lp/web/engine/contract';
 import type { ChromiumTab } from '../engines/browser/types.js';
-import type { EngineEvent } from '../engines/engine.js';
-import { type LpError, toLpError } from '../errors.js';
 import { History, type Placement } from './history.js';
 import type { Fetched, Loaded } from './loaded.js';
 import type { TabState } from './tab-state.js';

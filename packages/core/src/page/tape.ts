@@ -1,6 +1,6 @@
-import { concat } from '../net/body.js';
-import type { NetResponse } from '../net/types.js';
-import { deferred } from '../time.js';
+import { deferred } from '@lp/base/time';
+import { concat } from '@lp/net/body';
+import type { NetResponse } from '@lp/net/types';
 
 /** The same response with other body methods. Its fields are copied one by one, as some may be getters. */
 function withBody(response: NetResponse, body: Pick<NetResponse, 'bytes' | 'chunks' | 'cancel'>): NetResponse {

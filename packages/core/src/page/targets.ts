@@ -1,8 +1,8 @@
+import { LpError } from '@lp/base/errors';
+import { checkSelector, flatParent, isElement, isVisible, queryAll } from '@lp/web/read/index';
+import type { PageElement, View } from '@lp/web/read/snapshot';
 import type { AnyNode } from 'domhandler';
 import type { ChromiumTab } from '../engines/browser/types.js';
-import { LpError } from '../errors.js';
-import { checkSelector, flatParent, isElement, isVisible, queryAll } from '../read/index.js';
-import type { PageElement, View } from '../read/snapshot.js';
 import { type Driver, lookFor } from './driver.js';
 import type { Step } from './journal.js';
 import type { Loaded } from './loaded.js';

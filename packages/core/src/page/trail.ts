@@ -1,5 +1,5 @@
+import type { PageElement, PageRoot } from '@lp/web/read/snapshot';
 import { type AnyNode, hasChildren, isTag, isText } from 'domhandler';
-import type { PageElement, PageRoot } from '../read/snapshot.js';
 
 /** One level of the way to a node: which of the siblings of its kind it is, and what it says. */
 interface Turn {

@@ -1,8 +1,8 @@
 // The public face of a browser and its pages.
-import type { Dialog, DialogAnswer, EngineName, UploadFile } from '../engines/engine.js';
-import type { FetchOptions, FetchResult } from '../fetch/types.js';
-import type { Limits } from '../limits.js';
-import type { Cookie, NetworkOptions, RequestRecord } from '../net/types.js';
+
+import type { Limits } from '@lp/base/limits';
+import type { Cookie, NetworkOptions, RequestRecord } from '@lp/net/types';
+import type { Dialog, DialogAnswer, EngineName, UploadFile } from '@lp/web/engine/contract';
 import type {
   Extracted,
   ExtractSchema,
@@ -13,7 +13,8 @@ import type {
   NodeDetails,
   StructuredData,
   TreeOptions,
-} from '../read/types.js';
+} from '@lp/web/read/types';
+import type { FetchOptions, FetchResult } from '../fetch/types.js';
 
 /** Cookies and localStorage, in Playwright's format. */
 export interface StorageState {

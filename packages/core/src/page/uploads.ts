@@ -1,5 +1,5 @@
-import type { UploadFile } from '../engines/engine.js';
-import { LpError, messageOf } from '../errors.js';
+import { LpError, messageOf } from '@lp/base/errors';
+import type { UploadFile } from '@lp/web/engine/contract';
 import type { Host } from '../hosts/host.js';
 
 const TYPES = new Map(

@@ -1,6 +1,6 @@
-import type { EngineDocument } from '../engines/engine.js';
-import { LpError } from '../errors.js';
-import { checkSelector, isVisible, queryAll, queryFirst } from '../read/index.js';
+import { LpError } from '@lp/base/errors';
+import type { EngineDocument } from '@lp/web/engine/contract';
+import { checkSelector, isVisible, queryAll, queryFirst } from '@lp/web/read/index';
 import { type Driver, type Look, lookFor } from './driver.js';
 import { scriptExpression, truthExpression } from './script.js';
 import { styledSnapshot } from './styles.js';

@@ -1,5 +1,5 @@
+import { withoutFragment } from '@lp/net/url';
 import * as z from 'zod';
-import { withoutFragment } from '../net/url.js';
 import type { ActionResult } from '../page/types.js';
 import { describeChanges, describePage } from './changes.js';
 import { requireTarget, target, targetOf } from './fields.js';

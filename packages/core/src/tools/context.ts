@@ -1,7 +1,7 @@
-import { LpError } from '../errors.js';
+import { LpError } from '@lp/base/errors';
+import { Secrets } from '@lp/base/secrets/secrets';
+import type { NodeDetails } from '@lp/web/read/types';
 import type { Browser, Page } from '../page/types.js';
-import type { NodeDetails } from '../read/types.js';
-import { Secrets } from '../secrets/secrets.js';
 import { runCall } from './call.js';
 import type { Whole } from './cap.js';
 import { tools as builtIn } from './registry.js';

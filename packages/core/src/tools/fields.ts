@@ -1,6 +1,7 @@
 // Arguments that several tools share. Most have no description: a model pays for it once for each tool.
+
+import { LpError } from '@lp/base/errors';
 import * as z from 'zod';
-import { LpError } from '../errors.js';
 import type { Target } from '../page/types.js';
 
 /** A timer cannot count past this. */

@@ -1,7 +1,8 @@
 import { dirname, resolve } from 'node:path';
+import { LpError } from '@lp/base/errors';
+import { writeAtomic } from '@lp/base/files/atomic';
+import { makeFolder } from '@lp/base/files/folder';
 import * as z from 'zod';
-import { LpError } from '../errors.js';
-import { makeFolder, writeAtomic } from '../files/index.js';
 import { act, named } from './actions.js';
 import { requireTarget, target, targetOf } from './fields.js';
 import { refusePictureOfSecrets } from './guards.js';

@@ -1,9 +1,9 @@
 // The secret rules that depend on the page.
-import { LpError } from '../errors.js';
+import { LpError } from '@lp/base/errors';
+import { controlValue, findDeep, isContentEditable, textOf } from '@lp/web/read/index';
+import type { PageElement } from '@lp/web/read/snapshot';
 import { viewOf } from '../page/access.js';
 import type { Page } from '../page/types.js';
-import { controlValue, findDeep, isContentEditable, textOf } from '../read/index.js';
-import type { PageElement } from '../read/snapshot.js';
 import type { ToolCall } from './tool.js';
 
 /**

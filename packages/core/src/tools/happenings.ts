@@ -1,9 +1,9 @@
 // What else a page does while a tool runs.
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../errors.js';
-import { writeAtomic } from '../files/atomic.js';
-import { stateDir } from '../files/state.js';
+import { messageOf } from '@lp/base/errors';
+import { writeAtomic } from '@lp/base/files/atomic';
+import { stateDir } from '@lp/base/files/state';
 import type { Download, Page } from '../page/types.js';
 import type { ToolContext } from './context.js';
 

@@ -1,4 +1,4 @@
-export { Secrets, type SecretsOptions, type Variables } from '../secrets/index.js';
+export { Secrets, type SecretsOptions, type Variables } from '@lp/base/secrets/index';
 export { type ToolCallOptions, ToolContext, type ToolContextOptions, type ToolStep } from './context.js';
 export { tools } from './registry.js';
 export { inputSchemaOf, type JsonSchema } from './schema.js';

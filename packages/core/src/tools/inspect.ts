@@ -1,9 +1,9 @@
+import { controlOf, detailsOf, documentOf, inputType } from '@lp/web/read/index';
+import type { PageElement } from '@lp/web/read/snapshot';
+import type { NodeDetails } from '@lp/web/read/types';
 import { Page } from '../page/page.js';
 import { findTarget } from '../page/targets.js';
 import type { Target } from '../page/types.js';
-import { controlOf, detailsOf, documentOf, inputType } from '../read/index.js';
-import type { PageElement } from '../read/snapshot.js';
-import type { NodeDetails } from '../read/types.js';
 import type { ToolCall } from './tool.js';
 
 /** Pages often hide these behind something prettier, and actions take them all the same. */

@@ -1,5 +1,5 @@
+import { LpError } from '@lp/base/errors';
 import * as z from 'zod';
-import { LpError } from '../errors.js';
 import { describePage } from './changes.js';
 import { loadState, timeout } from './fields.js';
 import { defineTool } from './tool.js';

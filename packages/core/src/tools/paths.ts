@@ -1,7 +1,7 @@
 // Which files a model may name.
 import { lstat, realpath } from 'node:fs/promises';
 import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep, win32 } from 'node:path';
-import { LpError } from '../errors.js';
+import { LpError } from '@lp/base/errors';
 
 /** Programs run or trust what is in these, so a model writes nothing there. */
 const CLOSED_FOLDERS = ['.git', '.lp', 'node_modules'];

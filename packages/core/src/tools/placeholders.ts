@@ -1,7 +1,7 @@
 // The secret rules as they apply to a tool's arguments.
-import { LpError } from '../errors.js';
-import { mapStrings } from '../secrets/map-strings.js';
-import type { Secrets } from '../secrets/secrets.js';
+import { LpError } from '@lp/base/errors';
+import { mapStrings } from '@lp/base/secrets/map-strings';
+import type { Secrets } from '@lp/base/secrets/secrets';
 import type { Caller, Tool } from './tool.js';
 
 type Args = Record<string, unknown>;

@@ -1,6 +1,6 @@
+import { LpError } from '@lp/base/errors';
+import type { ExtractSchema } from '@lp/web/read/types';
 import * as z from 'zod';
-import { LpError } from '../errors.js';
-import type { ExtractSchema } from '../read/types.js';
 import { inlineUrl, maxBytes, requireTarget, target, targetOf } from './fields.js';
 import { defineTool } from './tool.js';
 

@@ -1,8 +1,8 @@
+import { LpError } from '@lp/base/errors';
+import { MASK } from '@lp/base/secrets/secrets';
+import type { HeaderMap } from '@lp/net/types';
 import * as z from 'zod';
-import { LpError } from '../errors.js';
-import type { HeaderMap } from '../net/types.js';
 import type { RequestRecord } from '../page/types.js';
-import { MASK } from '../secrets/secrets.js';
 import { defineTool } from './tool.js';
 
 /** These carry credentials, often in Base64, where masking cannot find them. */

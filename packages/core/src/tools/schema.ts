@@ -1,5 +1,5 @@
+import { LpError } from '@lp/base/errors';
 import type * as z from 'zod';
-import { LpError } from '../errors.js';
 import type { Tool } from './tool.js';
 
 export interface JsonSchema {

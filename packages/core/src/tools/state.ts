@@ -1,5 +1,5 @@
+import type { Cookie } from '@lp/net/types';
 import * as z from 'zod';
-import type { Cookie } from '../net/types.js';
 import { defineTool } from './tool.js';
 
 const lineOf = ({ name, value, domain, path, secure, httpOnly }: Cookie): string =>

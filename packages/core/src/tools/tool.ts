@@ -1,6 +1,6 @@
+import type { NodeDetails } from '@lp/web/read/types';
 import type { z } from 'zod';
 import type { CallOptions, Page } from '../page/types.js';
-import type { NodeDetails } from '../read/types.js';
 import type { ToolContext } from './context.js';
 
 /** Who chose the arguments. A `model`, which an MCP client counts as, gets capped results and the secret rules. */

@@ -1,8 +1,8 @@
-import { type ErrorCode, LpError, toLpError, verdictOf } from '../errors.js';
+import { type ErrorCode, LpError, toLpError, verdictOf } from '@lp/base/errors';
+import { Gate } from '@lp/base/gate';
+import { DEFAULT_LIMITS } from '@lp/base/limits';
+import { VERSION } from '@lp/base/version';
 import type { Host } from '../hosts/host.js';
-import { DEFAULT_LIMITS } from '../limits.js';
-import { Gate } from '../net/gate.js';
-import { VERSION } from '../version.js';
 import { Metrics } from './metrics.js';
 import { openApi } from './openapi.js';
 import { Pages } from './pages.js';

@@ -1,5 +1,5 @@
+import { VERSION } from '@lp/base/version';
 import * as z from 'zod';
-import { VERSION } from '../version.js';
 import { errorBody, fetchRequest, fetchRow } from './schema.js';
 
 function jsonSchema(schema: z.ZodType) {

@@ -1,9 +1,9 @@
-import { VIEWPORT } from '../engines/engine.js';
-import { LpError, messageOf } from '../errors.js';
+import { LpError, messageOf } from '@lp/base/errors';
+import { latin1 } from '@lp/net/body';
+import { isHttp, tryUrl } from '@lp/net/url';
+import { VIEWPORT } from '@lp/web/engine/contract';
 import type { FetchOptions, FetchResult } from '../fetch/types.js';
 import type { Host } from '../hosts/host.js';
-import { latin1 } from '../net/body.js';
-import { isHttp, tryUrl } from '../net/url.js';
 import { openBrowser } from '../page/browser.js';
 import { LOAD_MS } from '../page/calls.js';
 import { STUCK } from '../page/tab.js';

@@ -1,9 +1,9 @@
-import { LpError, messageOf } from '../errors.js';
+import { LpError, messageOf } from '@lp/base/errors';
+import type { Limits } from '@lp/base/limits';
+import { bounded, collect } from '@lp/net/body';
+import { parseUserUrl } from '@lp/net/url';
 import { checkFetchOptions } from '../fetch/job.js';
 import type { FetchOptions } from '../fetch/types.js';
-import type { Limits } from '../limits.js';
-import { bounded, collect } from '../net/body.js';
-import { parseUserUrl } from '../net/url.js';
 import { type FetchRequest, fetchRequest } from './schema.js';
 
 /** Room for the URLs and the other fields, beside the schema. */

@@ -1,6 +1,7 @@
 // The HTTP API's shapes. They check requests, and they are its OpenAPI description.
+
+import { ENGINES } from '@lp/web/engine/contract';
 import * as z from 'zod';
-import { ENGINES } from '../engines/engine.js';
 import { DUMPS } from '../fetch/types.js';
 
 export const MAX_URLS = 100;

@@ -1,5 +1,5 @@
+import type { LightEngine } from '@lp/web/engine/contract';
 import type { Connection } from '../engines/browser/launch.js';
-import type { LightEngine } from '../engines/engine.js';
 import type { Host } from '../hosts/host.js';
 import { nodeHost } from '../hosts/node.js';
 import type { HandlerHost } from './handler.js';

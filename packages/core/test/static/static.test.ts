@@ -1,12 +1,12 @@
+import { DEFAULT_LIMITS } from '@lp/base/limits';
+import { createNodeNetwork } from '@lp/net/node/network';
+import { VIEWPORT } from '@lp/web/engine/contract';
+import { toDocumentSource } from '@lp/web/html/source';
+import { applyStyles, optionsOf, queryFirst } from '@lp/web/read/index';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { needs, serve } from '../../../../test/support/index.js';
-import { VIEWPORT } from '../../src/engines/engine.js';
 import { openStatic } from '../../src/engines/static/index.js';
-import { createNodeNetwork } from '../../src/hosts/node-network.js';
-import { toDocumentSource } from '../../src/html/source.js';
-import { DEFAULT_LIMITS } from '../../src/limits.js';
-import { applyStyles, optionsOf, queryFirst } from '../../src/read/index.js';
 import { cases } from './cases.js';
 
 async function openAt(url) {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { LpError, messageOf } from '@lp/core/internal/frontend';
+import { LpError, messageOf } from '@lp/core/base';
 import { Secrets } from '@lp/core/tools';
 import { ErrorCode, isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
 import type { ServerOptions } from '../options.js';

@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { LpError, stateDir, writablePath, writeAtomic } from '@lp/core/internal';
+import { LpError, stateDir, writeAtomic } from '@lp/core/base';
+import { writablePath } from '@lp/core/frontend';
 import { formatOf } from '@lp/pandascript/internal';
 
 const VERSION = 1;

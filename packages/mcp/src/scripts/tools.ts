@@ -1,6 +1,7 @@
 // The tools that record, save, step through and heal scripts.
 import { basename, dirname, extname } from 'node:path';
-import { LpError, makeFolder, toLpError, writablePath, writeAtomic } from '@lp/core/internal';
+import { LpError, makeFolder, toLpError, writeAtomic } from '@lp/core/base';
+import { writablePath } from '@lp/core/frontend';
 import { defineTool, type ToolContext } from '@lp/core/tools';
 import {
   formatOf,

@@ -1,5 +1,8 @@
 // Takes the fingerprints of a step from the live page.
-import { type CallOptions, isElement, type Page, type Secrets, viewOf } from '@lp/core/internal';
+import type { CallOptions, Page } from '@lp/core';
+import type { Secrets } from '@lp/core/base';
+import { viewOf } from '@lp/core/internal';
+import { isElement } from '@lp/core/readers';
 import { hasPlaceholder } from '../run/check.js';
 import { dataFingerprintOf, matchesOf, type Scope } from './data.js';
 import { fingerprintOf } from './fingerprint.js';

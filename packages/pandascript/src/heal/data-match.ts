@@ -1,5 +1,5 @@
 // Finds the data of an EXTRACT selector on a changed page. Data that is gone must stay gone.
-import { type PageElement, parentElement, queryAll, tokensOf, uniqueSelector } from '@lp/core/internal';
+import { type PageElement, parentElement, queryAll, tokensOf, uniqueSelector } from '@lp/core/readers';
 import {
   type DataFingerprint,
   elementsIn,

@@ -9,7 +9,7 @@ import {
   queryAll,
   textOf,
   tokensOf,
-} from '@lp/core/internal';
+} from '@lp/core/readers';
 import { ancestorsOf } from './describe.js';
 import type { Field } from './schema.js';
 import type { Survey } from './survey.js';

@@ -13,7 +13,7 @@ import {
   roleOf,
   textOf,
   visibleText,
-} from '@lp/core/internal';
+} from '@lp/core/readers';
 import { squash } from '../text.js';
 
 /** What can be done with an element. A step is healed only onto the same kind. */

@@ -1,4 +1,4 @@
-import { controlsOf, formOwnerOf, inputType, type PageElement, roleOf } from '@lp/core/internal';
+import { controlsOf, formOwnerOf, inputType, type PageElement, roleOf } from '@lp/core/readers';
 import { actorOf, type Kind, kindOf } from './describe.js';
 import type { Survey } from './survey.js';
 import { digest } from './words.js';

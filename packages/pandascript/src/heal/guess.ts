@@ -10,7 +10,7 @@ import {
   queryFirst,
   roleOf,
   tokensOf,
-} from '@lp/core/internal';
+} from '@lp/core/readers';
 import { ancestorsOf, isField, isPresent, type Kind, kindOf } from './describe.js';
 import { clearWinner, type Match } from './match.js';
 import { type Compound, compoundsOf } from './selector.js';

@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { LpError, type Page, type PageElement, queryAll, toLpError } from '@lp/core/internal';
+import type { Page } from '@lp/core';
+import { LpError, toLpError } from '@lp/core/base';
+import { type PageElement, queryAll } from '@lp/core/readers';
 import type { ToolResult } from '@lp/core/tools';
 import { callOf } from '../lp/calls.js';
 import type { Entry } from '../lp/parse.js';

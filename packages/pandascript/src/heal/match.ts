@@ -1,5 +1,5 @@
 // Finds a fingerprinted element on a changed page. Each rule errs towards finding nothing.
-import { controlsOf, formOwnerOf, type PageElement, queryAll } from '@lp/core/internal';
+import { controlsOf, formOwnerOf, type PageElement, queryAll } from '@lp/core/readers';
 import { actorOf, isField, isPresent, kindOf } from './describe.js';
 import { attributesOf, type Fingerprint, formKeyOf, formOf, signaturesOf } from './fingerprint.js';
 import type { Survey } from './survey.js';

@@ -1,4 +1,7 @@
-import { type Page, type PageElement, queryAll, roleOf, type Secrets, uniqueSelector, viewOf } from '@lp/core/internal';
+import type { Page } from '@lp/core';
+import type { Secrets } from '@lp/core/base';
+import { viewOf } from '@lp/core/internal';
+import { type PageElement, queryAll, roleOf, uniqueSelector } from '@lp/core/readers';
 import { editDistance } from '../text.js';
 import { isPresent } from './describe.js';
 import { candidatesFor, namesOf } from './guess.js';

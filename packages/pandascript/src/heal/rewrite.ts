@@ -1,5 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
-import { encodeText, LpError, writeAtomic } from '@lp/core/internal';
+import { encodeText, LpError, writeAtomic } from '@lp/core/base';
 import { ScriptError } from '../lp/error.js';
 import { readScript, refuseIfReadOnly } from '../lp/file.js';
 import { HEALED_HEADER, parseScript, scanScript } from '../lp/parse.js';

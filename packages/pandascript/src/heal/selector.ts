@@ -1,5 +1,5 @@
 // Reads what a selector says about its element, and writes one for the element's new form.
-import { type PageElement, type PageRoot, queryAll, uniqueSelector } from '@lp/core/internal';
+import { type PageElement, type PageRoot, queryAll, uniqueSelector } from '@lp/core/readers';
 import { isTraversal, parse, type Selector, stringify } from 'css-what';
 import { wordsOf } from './words.js';
 

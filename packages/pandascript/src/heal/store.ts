@@ -1,6 +1,6 @@
 // The file of fingerprints that lies beside a script.
 import { existsSync } from 'node:fs';
-import { LpError, parseJsonFile, readTextFile, type Secrets, writeAtomic } from '@lp/core/internal';
+import { LpError, parseJsonFile, readTextFile, type Secrets, writeAtomic } from '@lp/core/base';
 import * as z from 'zod';
 import { type Step, selectorOf } from '../lp/step.js';
 import { hasPlaceholder } from '../run/check.js';

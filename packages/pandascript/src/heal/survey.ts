@@ -1,12 +1,5 @@
-import {
-  flatChildren,
-  isElement,
-  isText,
-  isVisible,
-  type PageElement,
-  type PageRoot,
-  type Secrets,
-} from '@lp/core/internal';
+import type { Secrets } from '@lp/core/base';
+import { flatChildren, isElement, isText, isVisible, type PageElement, type PageRoot } from '@lp/core/readers';
 import { squash } from '../text.js';
 import { ancestorsOf, isPresent, type Kind, kindOf, titleOf } from './describe.js';
 

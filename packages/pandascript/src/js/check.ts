@@ -1,4 +1,4 @@
-import { LpError, messageOf, type Secrets, toLpError } from '@lp/core/internal';
+import { LpError, messageOf, type Secrets, toLpError } from '@lp/core/base';
 import { ScriptError } from '../lp/error.js';
 import type { Entry } from '../lp/parse.js';
 import { CURLY_QUOTES, hasCurlyQuotes } from '../lp/quoting.js';

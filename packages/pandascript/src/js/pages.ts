@@ -1,4 +1,5 @@
-import { LpError, type Page } from '@lp/core/internal';
+import type { Page } from '@lp/core';
+import { LpError } from '@lp/core/base';
 import type { ToolContext } from '@lp/core/tools';
 import { hasPlaceholder } from '../run/check.js';
 import { actionOf, performCall } from '../run/perform.js';

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { MessageChannel, Worker } from 'node:worker_threads';
-import { type ErrorCode, LpError, messageOf, toLpError } from '@lp/core/internal';
+import { type ErrorCode, LpError, messageOf, toLpError } from '@lp/core/base';
 import type { ToolContext } from '@lp/core/tools';
 import { explained } from '../run/explain.js';
 import type { Run } from '../run/run.js';

@@ -1,5 +1,5 @@
 import { access, constants } from 'node:fs/promises';
-import { DEFAULT_LIMITS, type DecodedText, readTextFile, writeError } from '@lp/core/internal';
+import { DEFAULT_LIMITS, type DecodedText, readTextFile, writeError } from '@lp/core/base';
 
 /** Reads a script however it was saved. */
 export const readScript = (path: string, maxBytes = DEFAULT_LIMITS.scriptBytes): Promise<DecodedText> =>

@@ -1,4 +1,4 @@
-import { LpError } from '@lp/core/internal';
+import { LpError } from '@lp/core/base';
 import { type Place, ScriptError } from './error.js';
 import { ArgumentFault, readArgument, readLastArgument, TRIPLE_QUOTES } from './quoting.js';
 import { type Command, isCommand, type Step, usageOf } from './step.js';

@@ -1,4 +1,4 @@
-import { LpError } from '@lp/core/internal';
+import { LpError } from '@lp/core/base';
 import { editDistance } from '../text.js';
 import { COMMANDS, isCommand, usageOf } from './step.js';
 

@@ -1,4 +1,6 @@
 // ACCEPT_COOKIES: presses the accept button of an ordinary cookie banner, with no model.
+
+import { waitInView } from '@lp/core/internal';
 import {
   flatParent,
   isDisabled,
@@ -8,8 +10,7 @@ import {
   queryAll,
   uniqueSelector,
   visibleText,
-  waitInView,
-} from '@lp/core/internal';
+} from '@lp/core/readers';
 import type { ToolCallOptions, ToolContext } from '@lp/core/tools';
 import { labelOf } from '../heal/describe.js';
 

@@ -1,4 +1,4 @@
-import { LpError, type Secrets } from '@lp/core/internal';
+import { LpError, type Secrets } from '@lp/core/base';
 
 export interface Credentials {
   username: string;

@@ -14,7 +14,7 @@ import {
   queryAll,
   textOf,
   visibleText,
-} from '@lp/core/internal';
+} from '@lp/core/readers';
 import { captionOf, labelOf } from '../heal/describe.js';
 
 export interface LoginForm {

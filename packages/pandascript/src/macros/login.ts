@@ -1,15 +1,9 @@
 // LOGIN: fills and sends an ordinary login form, in one step or two, with no model.
-import {
-  LpError,
-  type Page,
-  type PageRoot,
-  queryAll,
-  type Secrets,
-  uniqueSelector,
-  viewOf,
-  visibleText,
-  waitInView,
-} from '@lp/core/internal';
+
+import type { Page } from '@lp/core';
+import { LpError, type Secrets } from '@lp/core/base';
+import { viewOf, waitInView } from '@lp/core/internal';
+import { type PageRoot, queryAll, uniqueSelector, visibleText } from '@lp/core/readers';
 import type { ToolCallOptions, ToolContext } from '@lp/core/tools';
 import { clip, squash } from '../text.js';
 import { credentialsFor } from './credentials.js';

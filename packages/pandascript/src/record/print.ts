@@ -1,4 +1,4 @@
-import type { Secrets } from '@lp/core/internal';
+import type { Secrets } from '@lp/core/base';
 import { printJsCall } from '../js/print.js';
 import { stepOf } from '../lp/calls.js';
 import { printComment, printStep } from '../lp/print.js';

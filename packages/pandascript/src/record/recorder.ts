@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { encodeText, LpError, PLAIN_FORMAT, toLpError, writeAtomic } from '@lp/core/internal';
+import { encodeText, LpError, PLAIN_FORMAT, toLpError, writeAtomic } from '@lp/core/base';
 import type { ToolContext, ToolStep } from '@lp/core/tools';
 import { readScript, refuseIfReadOnly } from '../lp/file.js';
 import { listen, type Recorded } from './feed.js';

@@ -1,15 +1,15 @@
+import { LpError } from '@lp/core/base';
+import { waitInView } from '@lp/core/internal';
 import {
   inputType,
   isTextField,
   isVisible,
-  LpError,
   optionsOf,
   type PageElement,
   queryAll,
   shownValue,
   visibleText,
-  waitInView,
-} from '@lp/core/internal';
+} from '@lp/core/readers';
 import type { ToolCallOptions, ToolContext } from '@lp/core/tools';
 import { announce } from '../record/feed.js';
 import { clip, squash } from '../text.js';

@@ -1,4 +1,5 @@
-import { checkSelector, DEFAULT_LIMITS, LpError, parseSchema, type Secrets, toLpError } from '@lp/core/internal';
+import { DEFAULT_LIMITS, LpError, type Secrets, toLpError } from '@lp/core/base';
+import { checkSelector, parseSchema } from '@lp/core/readers';
 import { ScriptError } from '../lp/error.js';
 import type { Entry } from '../lp/parse.js';
 import { plainLineError } from '../lp/plain.js';

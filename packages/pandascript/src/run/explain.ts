@@ -1,4 +1,5 @@
-import { type ErrorCode, LpError, type Page, type Secrets } from '@lp/core/internal';
+import type { Page } from '@lp/core';
+import { type ErrorCode, LpError, type Secrets } from '@lp/core/base';
 import type { Call } from '../lp/calls.js';
 
 const ABOUT_AN_ELEMENT: readonly ErrorCode[] = ['not_found', 'wait_failed', 'assertion_failed'];

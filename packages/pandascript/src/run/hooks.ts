@@ -1,4 +1,4 @@
-import type { LpError } from '@lp/core/internal';
+import type { LpError } from '@lp/core/base';
 import type { Step } from '../lp/step.js';
 import type { Run } from './run.js';
 

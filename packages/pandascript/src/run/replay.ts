@@ -1,4 +1,4 @@
-import { toLpError } from '@lp/core/internal';
+import { toLpError } from '@lp/core/base';
 import type { ToolContext, ToolResult } from '@lp/core/tools';
 import type { Healer } from '../heal/healer.js';
 import { callOf } from '../lp/calls.js';

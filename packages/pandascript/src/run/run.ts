@@ -1,4 +1,6 @@
-import { ENGINES, type EngineName, type LpError, toLpError, verdictOf } from '@lp/core/internal';
+import type { EngineName } from '@lp/core';
+import { type LpError, toLpError, verdictOf } from '@lp/core/base';
+import { ENGINES } from '@lp/core/frontend';
 import { ScriptError } from '../lp/error.js';
 import type { Assertion, RunDetails, RunEndEvent, RunEvent, StepEvent } from './events.js';
 

@@ -1,5 +1,6 @@
 // The API steps of a test: a request without the browser's cookies, and what to expect of its response.
-import { LpError, type Network, type Secrets } from '@lp/core/internal';
+import { LpError, type Secrets } from '@lp/core/base';
+import type { Network } from '@lp/core/net';
 import type { Meaning } from './clause.js';
 
 export interface ApiResponse {

@@ -1,5 +1,7 @@
 // The clauses that read: Verify, Wait for, Store and Expect.
-import { LpError, uniqueSelector, viewOf, visibleText, waitInView } from '@lp/core/internal';
+import { LpError } from '@lp/core/base';
+import { viewOf, waitInView } from '@lp/core/internal';
+import { uniqueSelector, visibleText } from '@lp/core/readers';
 import type { ToolContext } from '@lp/core/tools';
 import { announce } from '../record/feed.js';
 import type { Run } from '../run/run.js';

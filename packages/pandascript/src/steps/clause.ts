@@ -1,5 +1,5 @@
 // What a plain-English step means. Texts may hold {{variables}}, which are filled in when the step runs.
-import type { Secrets } from '@lp/core/internal';
+import type { Secrets } from '@lp/core/base';
 
 /** `field` is anything that takes text, and `select` anything that offers options. The rest are ARIA roles. */
 export type ElementKind =

@@ -14,7 +14,7 @@ import {
   queryAll,
   roleOf,
   visibleText,
-} from '@lp/core/internal';
+} from '@lp/core/readers';
 import { squash } from '../text.js';
 import type { ElementKind } from './clause.js';
 

@@ -1,13 +1,7 @@
-import {
-  type CallOptions,
-  formOwnerOf,
-  hrefOf,
-  LpError,
-  type PageElement,
-  type View,
-  viewOf,
-  waitInView,
-} from '@lp/core/internal';
+import type { CallOptions } from '@lp/core';
+import { LpError } from '@lp/core/base';
+import { viewOf, waitInView } from '@lp/core/internal';
+import { formOwnerOf, hrefOf, type PageElement, type View } from '@lp/core/readers';
 import type { ToolContext } from '@lp/core/tools';
 import type { ElementRef } from './clause.js';
 import { IS_KIND } from './element-names.js';

@@ -7,7 +7,7 @@ import {
   queryAll,
   visibleText,
   walkFlat,
-} from '@lp/core/internal';
+} from '@lp/core/readers';
 import type { ElementKind, ElementRef } from './clause.js';
 import {
   captionOf,

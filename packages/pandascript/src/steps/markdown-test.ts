@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { LpError, readTextFile } from '@lp/core/internal';
+import { LpError, readTextFile } from '@lp/core/base';
 
 export interface TestStep {
   text: string;

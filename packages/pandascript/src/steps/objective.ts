@@ -1,4 +1,4 @@
-import { LpError } from '@lp/core/internal';
+import { LpError } from '@lp/core/base';
 import type { Clause } from './clause.js';
 import { parseClause } from './grammar.js';
 import { blankQuotations } from './quotes.js';

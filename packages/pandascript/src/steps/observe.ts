@@ -16,7 +16,7 @@ import {
   type Snapshot,
   titleOf,
   visibleText,
-} from '@lp/core/internal';
+} from '@lp/core/readers';
 import { squash } from '../text.js';
 import type { Check, Comparison, Source } from './clause.js';
 import { folded } from './element-names.js';

@@ -1,5 +1,7 @@
 import { createBrowser } from '@lp/core';
-import { createNodeNetwork, DEFAULT_LIMITS, viewOf } from '@lp/core/internal';
+import { DEFAULT_LIMITS } from '@lp/core/base';
+import { viewOf } from '@lp/core/internal';
+import { createNodeNetwork } from '@lp/core/net';
 import { Secrets, ToolContext } from '@lp/core/tools';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { html, json, needs, serve } from '../../../../test/support/index.js';

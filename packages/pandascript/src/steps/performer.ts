@@ -1,5 +1,8 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { type ActionResult, LpError, type Network, optionsOf, type PageInfo } from '@lp/core/internal';
+import type { ActionResult, PageInfo } from '@lp/core';
+import { LpError } from '@lp/core/base';
+import type { Network } from '@lp/core/net';
+import { optionsOf } from '@lp/core/readers';
 import type { ToolContext } from '@lp/core/tools';
 import { logIn } from '../macros/index.js';
 import { performCall } from '../run/perform.js';

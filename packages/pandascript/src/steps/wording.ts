@@ -1,5 +1,5 @@
 // From a page back to the grammar: clauses that will find the same thing on a later visit.
-import { isElement, nameOf, type PageElement, queryAll, titleOf, uniqueSelector, type View } from '@lp/core/internal';
+import { isElement, nameOf, type PageElement, queryAll, titleOf, uniqueSelector, type View } from '@lp/core/readers';
 import { squash } from '../text.js';
 import type { ElementKind, ElementRef } from './clause.js';
 import { IS_KIND, isFormControl, isShown } from './element-names.js';

@@ -1,4 +1,4 @@
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import type { Page } from 'playwright-core';
 import type { z } from 'zod';
 

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { startBrowser } from '@lp/core/internal/frontend';
+import { startBrowser } from '@lp/core/frontend';
 import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { lendPages } from './pages.js';
 

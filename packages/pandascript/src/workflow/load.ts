@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
-import { type ErrorCode, LpError, messageOf, readTextFile } from '@lp/core/internal/frontend';
+import { type ErrorCode, LpError, messageOf, readTextFile } from '@lp/core/base';
 import type { Jiti } from 'jiti';
 import { isWorkflowObject, type Workflow } from './define.js';
 import * as entry from './index.js';

@@ -1,6 +1,6 @@
 // lp's own reads, for the Playwright pages that it hands out.
 import type { Browser, Extracted, ExtractSchema, Page } from '@lp/core';
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import type { Page as PlaywrightPage } from 'playwright-core';
 
 const browsers = new Set<Browser>();

@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 
 const handlers = new AsyncLocalStorage<() => Promise<void>>();
 

@@ -1,5 +1,7 @@
 // Recorded steps as the TypeScript of a workflow.
-import type { ExtractField, ExtractSchema } from '@lp/core/internal';
+
+import type { ExtractSchema } from '@lp/core';
+import type { ExtractField } from '@lp/core/readers';
 import { Call, Code, isIdentifier, printComment, printString, printValue } from './source.js';
 
 export interface WorkflowStep {

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import type { Page } from 'playwright-core';
 import type { z } from 'zod';
 

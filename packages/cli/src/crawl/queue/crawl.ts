@@ -1,5 +1,6 @@
-import type { BrowserOptions, Crawling } from '@lp/core/internal';
-import type { Logger } from '@lp/core/internal/frontend';
+import type { BrowserOptions } from '@lp/core';
+import type { Crawling } from '@lp/core/crawler';
+import type { Logger } from '@lp/core/frontend';
 import type { CrawlFlags } from '../flags.js';
 import type { Visiting } from '../run.js';
 import type { Settings } from '../settings.js';

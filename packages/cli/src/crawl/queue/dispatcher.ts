@@ -1,15 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import {
-  type Crawling,
-  LpError,
-  messageOf,
-  type Outcome,
-  type SharedLessons,
-  sleep,
-  type Task,
-  within,
-} from '@lp/core/internal';
-import type { Logger } from '@lp/core/internal/frontend';
+import { LpError, messageOf, sleep, within } from '@lp/core/base';
+import type { Crawling, Outcome, SharedLessons, Task } from '@lp/core/crawler';
+import type { Logger } from '@lp/core/frontend';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import {

@@ -1,7 +1,8 @@
 // What `lp crawl --queue` and `lp worker` agree on. The crawl owns the frontier, and hands out one job for each page.
 // Each crawl has a queue of its own, so that its process loads no other crawl's pages with its credentials.
-import { LpError, messageOf, type Outcome, type PageReading } from '@lp/core/internal';
-import type { Logger } from '@lp/core/internal/frontend';
+import { LpError, messageOf } from '@lp/core/base';
+import type { Outcome, PageReading } from '@lp/core/crawler';
+import type { Logger } from '@lp/core/frontend';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import type { SharedOptions } from '../settings.js';

@@ -1,19 +1,7 @@
-import {
-  type BrowserOptions,
-  type Crawling,
-  loadCrawler,
-  Secrets,
-  sleep,
-  toLpError,
-  unlessAborted,
-} from '@lp/core/internal';
-import {
-  browserOptionsFrom,
-  type CommonFlags,
-  createLogger,
-  interruption,
-  setGracePeriod,
-} from '@lp/core/internal/frontend';
+import type { BrowserOptions } from '@lp/core';
+import { Secrets, sleep, toLpError, unlessAborted } from '@lp/core/base';
+import { type Crawling, loadCrawler } from '@lp/core/crawler';
+import { browserOptionsFrom, type CommonFlags, createLogger, interruption, setGracePeriod } from '@lp/core/frontend';
 import { type SharedOptions, sharedOptions } from '../settings.js';
 import { CRAWLS, type CrawlRecord, connectRedis, forgetCrawl, keysOf, PROTOCOL } from './redis.js';
 import { PageWorker } from './worker.js';

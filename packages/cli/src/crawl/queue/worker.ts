@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { type BrowserOptions, type Crawling, lessonsOf, messageOf, type Task, type Visitor } from '@lp/core/internal';
-import type { Logger } from '@lp/core/internal/frontend';
+import type { BrowserOptions } from '@lp/core';
+import { messageOf } from '@lp/core/base';
+import type { Crawling, Task, Visitor } from '@lp/core/crawler';
+import type { Logger } from '@lp/core/frontend';
+import { lessonsOf } from '@lp/core/internal';
 import { type Job, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { type Answer, CRAWL_TTL_SECONDS, type CrawlRecord, keysOf, LESSONS_EVERY_MS, PREFIX } from './redis.js';

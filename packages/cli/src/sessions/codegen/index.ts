@@ -1,6 +1,8 @@
 // `lp codegen`: a script from the log of a session, running or ended.
-import { isWrite } from '@lp/core/internal';
-import { interruption, LpError, writeAtomic } from '@lp/core/internal/frontend';
+
+import { LpError, writeAtomic } from '@lp/core/base';
+import { interruption } from '@lp/core/frontend';
+import { isWrite } from '@lp/core/net';
 import { withDeadline } from '../../report/frame.js';
 import { findSession, type SendOptions, sendIfRunning } from '../client.js';
 import type { SessionFlags } from '../command.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import { printRecording, printWorkflow, type Recorded, stepOf, type WorkflowPlan } from '@lp/pandascript/internal';
 
 export type Format = 'ts' | 'lp' | 'js';

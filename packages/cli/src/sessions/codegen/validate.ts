@@ -1,6 +1,6 @@
 // Runs generated code as its user will: in a new, headless browser.
 import type { Page } from '@lp/core';
-import { LpError } from '@lp/core/internal/frontend';
+import { LpError } from '@lp/core/base';
 import { runTarget } from '../../report/run-target.js';
 import { runAlone } from '../execute.js';
 import type { BrowserFlags } from '../protocol.js';

@@ -1,4 +1,4 @@
-import { LpError } from '@lp/core/internal';
+import { LpError } from '@lp/core/base';
 import { describeFailure } from '@lp/pandascript/internal';
 import { extract, ready } from '@lp/pandascript/workflow';
 import { untilAborted } from '../abort.js';

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { isAbsolute, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
-import { LpError, messageOf } from '@lp/core/internal';
+import { LpError, messageOf } from '@lp/core/base';
 import { tokenizer } from 'acorn';
 import { transform } from 'sucrase';
 

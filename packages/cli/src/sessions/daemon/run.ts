@@ -1,5 +1,5 @@
 // A workflow inside a session: it can pause, and its page outlives a failure.
-import { type Deferred, deferred, LpError, toLpError } from '@lp/core/internal';
+import { type Deferred, deferred, LpError, toLpError } from '@lp/core/base';
 import { untilAborted } from '../abort.js';
 import { execute, flagsFor, readWorkflow } from '../execute.js';
 import type { Result } from '../protocol.js';

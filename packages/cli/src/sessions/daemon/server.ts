@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { createServer, type Socket } from 'node:net';
 import { resolve } from 'node:path';
-import { LpError, messageOf, within } from '@lp/core/internal';
+import { LpError, messageOf, within } from '@lp/core/base';
 import { untilAborted } from '../abort.js';
 import { librettoVariables } from '../execute.js';
 import {

@@ -1,6 +1,7 @@
 // The browser of a named session, with its tabs, logs and state file.
 import type { Browser, Page, PageEvent } from '@lp/core';
-import { LpError, playwrightOf } from '@lp/core/internal';
+import { LpError } from '@lp/core/base';
+import { playwrightOf } from '@lp/core/internal';
 import { Secrets, ToolContext } from '@lp/core/tools';
 import { lendPages } from '@lp/pandascript/internal';
 import { type RunBrowser, startRunBrowser } from '../../grids/index.js';

@@ -4,7 +4,7 @@ import { lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { createConnection, type Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { LpError } from '@lp/core/internal';
+import { LpError } from '@lp/core/base';
 import { socketIn } from '../store.js';
 
 /** A socket's path has about 100 bytes, and Chromium puts one of its own under the same folder. */

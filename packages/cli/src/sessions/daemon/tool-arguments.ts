@@ -1,4 +1,4 @@
-import { LpError } from '@lp/core/internal';
+import { LpError } from '@lp/core/base';
 import { inputSchemaOf, type Tool } from '@lp/core/tools';
 
 /** `name selector|ref value [other=…]`, as the shell takes it. */

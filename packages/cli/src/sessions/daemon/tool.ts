@@ -1,4 +1,4 @@
-import { LpError } from '@lp/core/internal';
+import { LpError } from '@lp/core/base';
 import { inputSchemaOf } from '@lp/core/tools';
 import type { Handler } from './call.js';
 import { argumentsFrom, usageOf } from './tool-arguments.js';

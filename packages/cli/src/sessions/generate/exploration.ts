@@ -1,5 +1,9 @@
 // What a model did on the live page, and which lists of steps it may make a workflow of.
-import { DEFAULT_LIMITS, type ExtractSchema, isWrite, LpError, parseSchema } from '@lp/core/internal';
+
+import type { ExtractSchema } from '@lp/core';
+import { DEFAULT_LIMITS, LpError } from '@lp/core/base';
+import { isWrite } from '@lp/core/net';
+import { parseSchema } from '@lp/core/readers';
 import type { ToolContext } from '@lp/core/tools';
 import type { WorkflowStep } from '@lp/pandascript/internal';
 import { onToolStep } from '../record/tool-steps.js';

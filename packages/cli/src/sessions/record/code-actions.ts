@@ -1,5 +1,5 @@
 // Hears the actions that Playwright code makes. Those of a page and of a locator all go through a frame's methods.
-import { within } from '@lp/core/internal';
+import { within } from '@lp/core/base';
 import type { Frame, Page } from 'playwright-core';
 import { sketch } from './in-page.js';
 import { framePath, type Located, located, selectorIn } from './locate.js';

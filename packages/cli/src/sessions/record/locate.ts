@@ -1,5 +1,6 @@
 // Unique, stable selectors for the element of an action, however the action was made.
 import type { Page } from '@lp/core';
+import { viewOf } from '@lp/core/internal';
 import {
   documentOf,
   isElement,
@@ -7,9 +8,8 @@ import {
   queryAll,
   snapshotFromWire,
   uniqueSelector,
-  viewOf,
   type WireNode,
-} from '@lp/core/internal';
+} from '@lp/core/readers';
 import type { ToolStep } from '@lp/core/tools';
 import type { Frame } from 'playwright-core';
 import { type Sketch, sketch } from './in-page.js';

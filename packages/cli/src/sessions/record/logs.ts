@@ -2,7 +2,8 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { isWrite, messageOf, type RequestRecord, within } from '@lp/core/internal';
+import { messageOf, within } from '@lp/core/base';
+import { isWrite, type RequestRecord } from '@lp/core/net';
 import { dropHalfLine, LOGS } from '../store.js';
 import type { ActionEntry, NetworkEntry } from './entries.js';
 import { redactorFor } from './redact.js';

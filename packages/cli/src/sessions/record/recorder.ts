@@ -1,6 +1,6 @@
 // Puts the actions of tools, of Playwright code and of the user into one log, in order and without secrets.
 import type { Page } from '@lp/core';
-import { messageOf, Secrets } from '@lp/core/internal';
+import { messageOf, Secrets } from '@lp/core/base';
 import type { ToolContext } from '@lp/core/tools';
 import type { Page as PlaywrightPage } from 'playwright-core';
 import { watchCode } from './code-actions.js';

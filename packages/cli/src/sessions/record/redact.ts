@@ -1,5 +1,7 @@
 // Credentials that no variable holds, told by the name that they travel under.
-import { type HeaderMap, MASK, type RequestRecord, Secrets } from '@lp/core/internal';
+
+import { MASK, Secrets } from '@lp/core/base';
+import type { HeaderMap, RequestRecord } from '@lp/core/net';
 
 const SECRET_HEADER = /cookie|authorization|token|secret|api-?key|password|csrf|xsrf|session-?id/;
 /** Tested on a name whose words are set apart by spaces. */

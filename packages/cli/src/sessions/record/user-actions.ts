@@ -1,6 +1,6 @@
 // Hears what a person does in a Chromium tab: in its pages, and in the address bar.
 import { randomUUID } from 'node:crypto';
-import { sleep } from '@lp/core/internal';
+import { sleep } from '@lp/core/base';
 import type { CDPSession, Frame, Page } from 'playwright-core';
 import { z } from 'zod';
 import { hoverOpeners, OBSERVED_ACTIONS, type Observed, observe, sketch } from './in-page.js';

@@ -1,5 +1,5 @@
+import type { Action } from '@lp/web/engine/contract';
 import type { ElementHandle, Page } from 'playwright-core';
-import type { Action } from '../engine.js';
 
 /** How long an element may stay covered or moving. */
 const timeout = 10_000;

@@ -1,5 +1,5 @@
+import { READINESS } from '@lp/web/engine/readiness';
 import type { CDPSession, Page, Request } from 'playwright-core';
-import { READINESS } from '../readiness.js';
 
 /** Fonts and media never change what a read gives. An image can, through its load handler. */
 const CONTENT_TYPES = new Set(['document', 'script', 'stylesheet', 'xhr', 'fetch', 'image']);

@@ -1,4 +1,4 @@
-import { type ErrorCode, LpError, messageOf } from '../../errors.js';
+import { type ErrorCode, LpError, messageOf } from '@lp/base/errors';
 
 const NET_ERRORS: [pattern: RegExp, code: ErrorCode, problem: string, hint: string][] = [
   [/NAME_NOT_RESOLVED|NAME_RESOLUTION/, 'dns', 'its host name was not found', 'Check the spelling of the host.'],

@@ -1,7 +1,7 @@
+import { LpError } from '@lp/base/errors';
+import { within } from '@lp/base/time';
+import type { WireNode } from '@lp/web/engine/wire';
 import type { ElementHandle, Frame, Page } from 'playwright-core';
-import { LpError } from '../../errors.js';
-import { within } from '../../time.js';
-import type { WireNode } from '../wire.js';
 import { AGENT, type PageAgent } from './in-page.js';
 
 /** Each document numbers its nodes within a range of this size, so a handle tells which frame it is in. */

@@ -1,5 +1,5 @@
 // Counts the work that a page in Chromium has left. These functions are sent as source text, like those of in-page.ts.
-import type { READINESS } from '../readiness.js';
+import type { READINESS } from '@lp/web/engine/readiness';
 
 export function trackTimers(rule: typeof READINESS): () => number {
   type Chain = { idle: number; since: number; changes: number; news: number };

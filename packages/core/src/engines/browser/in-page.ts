@@ -1,7 +1,8 @@
 // Code that runs inside Chromium's pages. Each function is sent as source text, so it may use nothing outside itself.
-import type { LiveState, Style } from '../../read/snapshot.js';
-import { READINESS } from '../readiness.js';
-import type { WireNode } from '../wire.js';
+
+import { READINESS } from '@lp/web/engine/readiness';
+import type { WireNode } from '@lp/web/engine/wire';
+import type { LiveState, Style } from '@lp/web/read/snapshot';
 import { trackTasks, trackTimers } from './in-page-work.js';
 
 export interface PageAgent {

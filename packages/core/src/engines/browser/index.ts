@@ -1,5 +1,5 @@
+import { VIEWPORT } from '@lp/web/engine/contract';
 import type { BrowserContext, Page } from 'playwright-core';
-import { VIEWPORT } from '../engine.js';
 import { crashError } from './errors.js';
 import { INSTALL_AGENT } from './in-page.js';
 import { type Connection, connect } from './launch.js';
@@ -12,7 +12,7 @@ import type { ChromiumEngine, ChromiumSettings, TabHost } from './types.js';
 async function proxyFor({ network }: ChromiumSettings, { attached }: Connection) {
   const { allowHosts, blockPrivateNetworks, resolveHost, proxy } = network.options;
   if (attached || !(allowHosts || blockPrivateNetworks || resolveHost || proxy)) return undefined;
-  return (await import('../../net/guard-proxy.js')).startGuardProxy(network);
+  return (await import('@lp/net/guard-proxy')).startGuardProxy(network);
 }
 
 /** A round trip for each request is dear on a remote browser, so it is paid only for guards that the user asked for. */

@@ -1,5 +1,5 @@
+import type { HeaderMap, NetRequest, RequestKind } from '@lp/net/types';
 import type { Browser, CDPSession } from 'playwright-core';
-import type { HeaderMap, NetRequest, RequestKind } from '../../net/types.js';
 
 export type Decision =
   | { type: 'continue'; headers?: HeaderMap; url?: string }

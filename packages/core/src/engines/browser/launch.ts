@@ -1,5 +1,5 @@
+import { LpError, messageOf } from '@lp/base/errors';
 import type { Browser } from 'playwright-core';
-import { LpError, messageOf } from '../../errors.js';
 import { firstLine } from './errors.js';
 import { findChrome } from './find.js';
 import { Interceptor } from './interceptor.js';

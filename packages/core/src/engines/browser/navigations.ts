@@ -1,7 +1,7 @@
+import { type LpError, messageOf } from '@lp/base/errors';
+import { within } from '@lp/base/time';
+import { unsupportedType } from '@lp/web/html/source';
 import type { Page, Response } from 'playwright-core';
-import { type LpError, messageOf } from '../../errors.js';
-import { unsupportedType } from '../../html/source.js';
-import { within } from '../../time.js';
 import { isTopNavigation } from './activity.js';
 import { crashError, navigationError } from './errors.js';
 import type { Traffic } from './traffic.js';

@@ -1,6 +1,6 @@
 import type { EventEmitter } from 'node:events';
+import type { Dialog } from '@lp/web/engine/contract';
 import type { Page, Request } from 'playwright-core';
-import type { Dialog } from '../engine.js';
 import { isTopNavigation } from './activity.js';
 import { kindOf } from './interceptor.js';
 import type { Traffic } from './traffic.js';

@@ -1,5 +1,5 @@
+import type { Cookie, CookieJar } from '@lp/net/types';
 import type { BrowserContext, Page } from 'playwright-core';
-import type { Cookie, CookieJar } from '../../net/types.js';
 import type { WebStorage } from '../storage.js';
 
 /** Each origin costs a navigation, so a tab gets the storage of its target and of the last written others. */

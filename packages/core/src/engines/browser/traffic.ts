@@ -1,6 +1,6 @@
-import { type LpError, toLpError } from '../../errors.js';
-import type { HeaderMap, Initiator, NetRequest, Network } from '../../net/types.js';
-import { isIpLiteral, isLocalhostName, withoutFragment } from '../../net/url.js';
+import { type LpError, toLpError } from '@lp/base/errors';
+import type { HeaderMap, Initiator, NetRequest, Network } from '@lp/net/types';
+import { isIpLiteral, isLocalhostName, withoutFragment } from '@lp/net/url';
 import type { Decision, Paused } from './interceptor.js';
 import { relay } from './relay.js';
 import type { Replay, Visit } from './types.js';

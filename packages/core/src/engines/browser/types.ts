@@ -1,8 +1,8 @@
+import type { Limits } from '@lp/base/limits';
+import type { HeaderMap, NetRequest, NetResponse, Network, RequestRecord } from '@lp/net/types';
+import type { DialogAnswer, EngineDocument, EngineEvent } from '@lp/web/engine/contract';
+import type { Snapshot } from '@lp/web/read/snapshot';
 import type { BrowserContext, Browser as PlaywrightBrowser, Page as PlaywrightPage } from 'playwright-core';
-import type { Limits } from '../../limits.js';
-import type { HeaderMap, NetRequest, NetResponse, Network, RequestRecord } from '../../net/types.js';
-import type { Snapshot } from '../../read/snapshot.js';
-import type { DialogAnswer, EngineDocument, EngineEvent } from '../engine.js';
 import type { WebStorage } from '../storage.js';
 
 export interface ChromiumSettings {

@@ -1,7 +1,7 @@
-import { LpError } from '../../errors.js';
-import type { PageElement } from '../../read/snapshot.js';
-import { isElement } from '../../read/walk.js';
-import type { Action } from '../engine.js';
+import { LpError } from '@lp/base/errors';
+import type { Action } from '@lp/web/engine/contract';
+import type { PageElement } from '@lp/web/read/snapshot';
+import { isElement } from '@lp/web/read/walk';
 import { click } from './click.js';
 import { fill, select } from './fields.js';
 import { isFocusable } from './focus.js';

@@ -1,10 +1,10 @@
 // What a click does, with no script to hear it.
-import { controlOf, formOwnerOf, inputType, isChecked, isDisabled, radioGroupOf } from '../../read/controls.js';
-import type { PageElement } from '../../read/snapshot.js';
-import { textOf } from '../../read/text.js';
-import { linkTarget } from '../../read/urls.js';
-import { isVisible, summaryOf } from '../../read/visibility.js';
-import { childElements, findElement, flatParent, hasAttribute, parentElement } from '../../read/walk.js';
+import { controlOf, formOwnerOf, inputType, isChecked, isDisabled, radioGroupOf } from '@lp/web/read/controls';
+import type { PageElement } from '@lp/web/read/snapshot';
+import { textOf } from '@lp/web/read/text';
+import { linkTarget } from '@lp/web/read/urls';
+import { isVisible, summaryOf } from '@lp/web/read/visibility';
+import { childElements, findElement, flatParent, hasAttribute, parentElement } from '@lp/web/read/walk';
 import { chooseOption, placeCaret } from './fields.js';
 import { isFocusable } from './focus.js';
 import { buttonKind, reset, submit } from './forms.js';

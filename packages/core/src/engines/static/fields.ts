@@ -1,9 +1,9 @@
 // Changing the value of a field.
-import { appendChild, createText } from '../../html/nodes.js';
-import { controlValue, inputType, isListBox, optionsOf, sanitizeValue, withAsciiDomains } from '../../read/controls.js';
-import type { PageElement } from '../../read/snapshot.js';
-import { holdsText } from '../../read/validity.js';
-import { closest } from '../../read/walk.js';
+import { appendChild, createText } from '@lp/web/html/nodes';
+import { controlValue, inputType, isListBox, optionsOf, sanitizeValue, withAsciiDomains } from '@lp/web/read/controls';
+import type { PageElement } from '@lp/web/read/snapshot';
+import { holdsText } from '@lp/web/read/validity';
+import { closest } from '@lp/web/read/walk';
 import type { Editor, Tab } from './tab.js';
 
 /** A field that takes its text key by key, unlike a date picker or a slider. */

@@ -1,8 +1,8 @@
-import { inputType, isChecked, isDisabled, radioGroupOf } from '../../read/controls.js';
-import { tabIndexOf } from '../../read/roles.js';
-import type { PageElement } from '../../read/snapshot.js';
-import { isVisible } from '../../read/visibility.js';
-import { hasAttribute, walkFlat } from '../../read/walk.js';
+import { inputType, isChecked, isDisabled, radioGroupOf } from '@lp/web/read/controls';
+import { tabIndexOf } from '@lp/web/read/roles';
+import type { PageElement } from '@lp/web/read/snapshot';
+import { isVisible } from '@lp/web/read/visibility';
+import { hasAttribute, walkFlat } from '@lp/web/read/walk';
 import type { Tab } from './tab.js';
 
 export const isFocusable = (element: PageElement): boolean =>

@@ -1,5 +1,5 @@
 // Submitting and resetting a form.
-import { type FormEntry, formEncodingOf, formRequest } from '../../html/form-encoding.js';
+import { type FormEntry, formEncodingOf, formRequest } from '@lp/web/html/form-encoding';
 import {
   controlsOf,
   controlValue,
@@ -9,10 +9,10 @@ import {
   isDisabled,
   isTextField,
   optionsOf,
-} from '../../read/controls.js';
-import type { PageElement } from '../../read/snapshot.js';
-import { holdsText, problemWith, willValidate } from '../../read/validity.js';
-import { closest, documentOf, hasAttribute } from '../../read/walk.js';
+} from '@lp/web/read/controls';
+import type { PageElement } from '@lp/web/read/snapshot';
+import { holdsText, problemWith, willValidate } from '@lp/web/read/validity';
+import { closest, documentOf, hasAttribute } from '@lp/web/read/walk';
 import { follow, urlFrom } from './links.js';
 import { closeDialog } from './overlays.js';
 import { framesAround, sandboxAllows, type Tab } from './tab.js';

@@ -1,10 +1,11 @@
 // Fetching and parsing the document of a frame.
-import { forbidsFraming } from '../../html/framing.js';
-import { parseHtml, parseIfInert } from '../../html/parse.js';
-import { isPageType, toDocumentSource } from '../../html/source.js';
-import type { NetRequest } from '../../net/types.js';
-import type { PageElement, PageRoot } from '../../read/snapshot.js';
-import type { DocumentSource } from '../engine.js';
+
+import type { NetRequest } from '@lp/net/types';
+import type { DocumentSource } from '@lp/web/engine/contract';
+import { forbidsFraming } from '@lp/web/html/framing';
+import { parseHtml, parseIfInert } from '@lp/web/html/parse';
+import { isPageType, toDocumentSource } from '@lp/web/html/source';
+import type { PageElement, PageRoot } from '@lp/web/read/snapshot';
 import { framesAround, sandboxAllows, type Tab } from './tab.js';
 
 export interface LoadedFrame {

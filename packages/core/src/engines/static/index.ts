@@ -1,9 +1,9 @@
 // The engine for pages in which nothing can run.
-import { LpError } from '../../errors.js';
-import { parseHtml } from '../../html/parse.js';
-import type { PageRoot } from '../../read/snapshot.js';
-import type { DocumentHost, DocumentSource, EngineDocument } from '../engine.js';
-import { READINESS } from '../readiness.js';
+import { LpError } from '@lp/base/errors';
+import type { DocumentHost, DocumentSource, EngineDocument } from '@lp/web/engine/contract';
+import { READINESS } from '@lp/web/engine/readiness';
+import { parseHtml } from '@lp/web/html/parse';
+import type { PageRoot } from '@lp/web/read/snapshot';
 import { startDocument } from './navigation.js';
 import { Tab } from './tab.js';
 

@@ -1,8 +1,8 @@
 // What a key does, with no script to hear it.
-import { inputType, isContentEditable, isDisabled, isTextField, optionsOf, radioGroupOf } from '../../read/controls.js';
-import type { PageElement } from '../../read/snapshot.js';
-import { linkTarget } from '../../read/urls.js';
-import { hasAttribute } from '../../read/walk.js';
+import { inputType, isContentEditable, isDisabled, isTextField, optionsOf, radioGroupOf } from '@lp/web/read/controls';
+import type { PageElement } from '@lp/web/read/snapshot';
+import { linkTarget } from '@lp/web/read/urls';
+import { hasAttribute } from '@lp/web/read/walk';
 import { activate } from './click.js';
 import { hasCaret, insertText, placeCaret, select } from './fields.js';
 import { nextStop } from './focus.js';

@@ -1,8 +1,8 @@
 // Where a link or a form leads, and in which tab or frame.
-import { withEncodedQuery } from '../../html/form-encoding.js';
-import type { PageElement, PageRoot } from '../../read/snapshot.js';
-import { baseUrlOf, resolveUrl } from '../../read/urls.js';
-import { documentOf, findDeep, findElement, hasAttribute, tokensOf } from '../../read/walk.js';
+import { withEncodedQuery } from '@lp/web/html/form-encoding';
+import type { PageElement, PageRoot } from '@lp/web/read/snapshot';
+import { baseUrlOf, resolveUrl } from '@lp/web/read/urls';
+import { documentOf, findDeep, findElement, hasAttribute, tokensOf } from '@lp/web/read/walk';
 import { navigate, type Request } from './navigation.js';
 import { framesAround, sandboxAllows, type Tab } from './tab.js';
 

@@ -1,11 +1,11 @@
 // What moves the page or one of its frames: a frame's source, a refresh, a fragment, a link or a form.
-import { toLpError } from '../../errors.js';
-import { parseRefresh, type Refresh } from '../../html/refresh.js';
-import type { NetRequest } from '../../net/types.js';
-import { withoutFragment } from '../../net/url.js';
-import type { PageElement, PageRoot } from '../../read/snapshot.js';
-import { baseUrlOf, resolveUrl } from '../../read/urls.js';
-import { closest, elementById, findElement, flatParent, hasAttribute, isHtml } from '../../read/walk.js';
+import { toLpError } from '@lp/base/errors';
+import type { NetRequest } from '@lp/net/types';
+import { withoutFragment } from '@lp/net/url';
+import { parseRefresh, type Refresh } from '@lp/web/html/refresh';
+import type { PageElement, PageRoot } from '@lp/web/read/snapshot';
+import { baseUrlOf, resolveUrl } from '@lp/web/read/urls';
+import { closest, elementById, findElement, flatParent, hasAttribute, isHtml } from '@lp/web/read/walk';
 import { blankFrame, fetchFrame, type LoadedFrame } from './frames.js';
 import { framesAround, type Tab } from './tab.js';
 

@@ -1,6 +1,6 @@
 // What opens and closes without a script: details, popovers and dialogs.
-import type { PageElement } from '../../read/snapshot.js';
-import { closest, elementById, filterElements, findElement, hasAttribute, rootOf } from '../../read/walk.js';
+import type { PageElement } from '@lp/web/read/snapshot';
+import { closest, elementById, filterElements, findElement, hasAttribute, rootOf } from '@lp/web/read/walk';
 import { isFocusable } from './focus.js';
 import type { Tab } from './tab.js';
 

@@ -1,8 +1,8 @@
+import type { Initiator } from '@lp/net/types';
+import type { DocumentHost, DocumentSource, UploadFile } from '@lp/web/engine/contract';
+import type { LiveState, PageElement, PageRoot, Snapshot } from '@lp/web/read/snapshot';
+import { documentOf, isRoot, tokensOf } from '@lp/web/read/walk';
 import type { AnyNode } from 'domhandler';
-import type { Initiator } from '../../net/types.js';
-import type { LiveState, PageElement, PageRoot, Snapshot } from '../../read/snapshot.js';
-import { documentOf, isRoot, tokensOf } from '../../read/walk.js';
-import type { DocumentHost, DocumentSource, UploadFile } from '../engine.js';
 
 /** The text of the focused field as typed, before its type's rules apply, and the selected part of it. */
 export interface Editor {

@@ -1,9 +1,9 @@
+import { DEFAULT_LIMITS } from '@lp/base/limits';
+import type { NetRequest } from '@lp/net/types';
+import { parseHtml } from '@lp/web/html/parse';
+import { queryAll, queryFirst, textOf } from '@lp/web/read/index';
 import { decodeHTML } from 'entities';
 import * as z from 'zod';
-import { parseHtml } from '../../html/parse.js';
-import { DEFAULT_LIMITS } from '../../limits.js';
-import type { NetRequest } from '../../net/types.js';
-import { queryAll, queryFirst, textOf } from '../../read/index.js';
 
 const COUNT = 10;
 

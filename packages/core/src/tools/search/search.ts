@@ -1,6 +1,6 @@
+import { LpError, messageOf } from '@lp/base/errors';
+import type { Network } from '@lp/net/types';
 import * as z from 'zod';
-import { LpError, messageOf } from '../../errors.js';
-import type { Network } from '../../net/types.js';
 import { Browser } from '../../page/browser.js';
 import { timeout } from '../fields.js';
 import { defineTool, type ToolCall } from '../tool.js';

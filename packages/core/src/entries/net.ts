@@ -1,0 +1,4 @@
+// `@lp/core/net`: requests that belong to no page, such as a model's or a test's API step.
+
+export { createNodeNetwork } from '@lp/net/node/network';
+export * from '@lp/net/types';

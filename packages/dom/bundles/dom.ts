@@ -1,0 +1,31 @@
+// The `dom` engine's two side bundles. Both are plain scripts, which lp hands to a page process over its pipe.
+import type { Options } from 'tsup';
+import { KEPT_GLOBALS } from '../src/realm/originals.js';
+import { happyDomParts } from './happy-dom.js';
+import { realmRewrite } from './realm-rewrite.js';
+
+const script = { format: 'cjs', splitting: false, outExtension: () => ({ js: '.cjs' }) } as const;
+
+export const domBundles: Options[] = [
+  {
+    ...script,
+    entry: { 'dom-process': '../dom/src/child/main.ts' },
+    minifyWhitespace: true,
+    banner: { js: '(function (require) {"use strict";' },
+    footer: { js: '})' },
+  },
+  {
+    ...script,
+    // It is evaluated for each document, and what a `require` in it names is evaluated only when that runs.
+    entry: { 'dom-realm': '../dom/src/realm/index.ts' },
+    format: 'iife',
+    platform: 'browser',
+    target: 'es2022',
+    minifyWhitespace: true,
+    minifySyntax: true,
+    inject: ['../dom/src/realm/originals.ts'],
+    define: Object.fromEntries(KEPT_GLOBALS.map((name) => [name, `originals.${name}`])),
+    plugins: [realmRewrite],
+    esbuildPlugins: [happyDomParts],
+  },
+];

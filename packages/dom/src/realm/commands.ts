@@ -1,0 +1,41 @@
+// What lp's user asks of the document.
+import type { Action } from '@lp/web/engine/contract';
+import type { WireAction } from '../protocol.js';
+import { call, fromBinary, parseJson, toJson } from './bridge.js';
+import { user } from './loading/unload.js';
+import { describeError, evaluations, reportError } from './report.js';
+import { elementOfHandle } from './snapshot.js';
+
+// biome-ignore lint/security/noGlobalEval: running the user's script as the page's own is the purpose
+const globalEval = eval;
+
+export async function evaluate(command: number, expression: string): Promise<void> {
+  evaluations.add(command);
+  try {
+    call('reply', command, toJson(await globalEval(expression)));
+  } catch (error) {
+    call('reply', command, describeError(error), 'evaluate_failed');
+  } finally {
+    evaluations.delete(command);
+  }
+}
+
+const fromWire = (action: WireAction): Action =>
+  action.type === 'upload'
+    ? { ...action, files: action.files.map((file) => ({ ...file, bytes: fromBinary(file.bytes) })) }
+    : action;
+
+export function act(command: number, json: string): void {
+  const action = fromWire(parseJson(json));
+  const element = action.handle === undefined ? undefined : elementOfHandle(action.handle);
+  const isStale = action.handle !== undefined && !element;
+  // The reply leaves when this task has ended.
+  call('reply', command, undefined, isStale ? 'stale_node' : undefined);
+  if (isStale) return;
+  user.hasActed ||= action.type !== 'hover' && action.type !== 'scroll';
+  try {
+    (require('./dom/actions.js') as typeof import('./dom/actions.js')).act(action, element);
+  } catch (error) {
+    reportError(error);
+  }
+}

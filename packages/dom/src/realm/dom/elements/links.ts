@@ -1,0 +1,96 @@
+import { navigate } from '../../navigation.js';
+import { settings } from '../../settings.js';
+import { resolveUrl } from '../../urls.js';
+import type { Event } from '../events/event.js';
+import type { Activation } from '../events/event-target.js';
+import { lazy, tokensOf } from '../idl.js';
+import { setAttr } from '../nodes/attributes.js';
+import type { Element } from '../nodes/element.js';
+import { setText } from '../nodes/mixins.js';
+import { attr, textOf } from '../nodes/walk.js';
+import { ACTIVATE, OWNER, STATE } from '../slots.js';
+import type { Behaviour } from './behaviour.js';
+import { urlAttribute } from './reflect.js';
+
+const formEncoding = lazy(() => require('@lp/web/html/form-encoding') as typeof import('@lp/web/html/form-encoding'));
+
+const URL_PARTS = [
+  'origin',
+  'protocol',
+  'username',
+  'password',
+  'host',
+  'hostname',
+  'port',
+  'pathname',
+  'search',
+  'hash',
+] as const;
+
+/** The `target` of the document's `base`, which links and forms without their own use. */
+export const baseTargetOf = (element: Element): string | undefined =>
+  [...element[OWNER][STATE].bases].map((base) => attr(base, 'target')).find((target) => target !== null);
+
+export const referrerPolicyOf = (element: Element): string | undefined =>
+  tokensOf(attr(element, 'rel')).includes('noreferrer')
+    ? 'no-referrer'
+    : (attr(element, 'referrerpolicy') ?? undefined);
+
+export function activateLink(anchor: Element, event: Event): Activation | undefined {
+  const href = () => attr(anchor, 'href') ?? attr(anchor, 'xlink:href');
+  if (href() === null) return undefined;
+  return (allowed) => {
+    const written = allowed && anchor[OWNER].defaultView ? href() : null;
+    if (written === null) return;
+    const { ctrlKey, metaKey, shiftKey } = event[STATE].members;
+    const target = ctrlKey || metaKey || shiftKey ? '_blank' : (attr(anchor, 'target') ?? baseTargetOf(anchor));
+    const follow = (address: string) => {
+      const url = resolveUrl(address, anchor[OWNER].baseURI);
+      if (url)
+        navigate({
+          url,
+          target,
+          download: attr(anchor, 'download') ?? undefined,
+          referrerPolicy: referrerPolicyOf(anchor),
+        });
+    };
+    if (settings.encoding === 'UTF-8' || !/^(?!javascript:)[^#]*\?[^#]*[\u0080-\uffff]/.test(written)) follow(written);
+    else void formEncoding().withEncodedQuery(written, settings.encoding).then(follow);
+  };
+}
+
+function urlOf(anchor: Element): URL | undefined {
+  const href = attr(anchor, 'href');
+  const url = href === null ? undefined : resolveUrl(href, anchor[OWNER].baseURI);
+  return url ? new URL(url) : undefined;
+}
+
+const members: ThisType<Element> & object = {
+  get text() {
+    return textOf(this);
+  },
+  set text(value) {
+    setText(this, value);
+  },
+  toString() {
+    return urlAttribute(this, 'href');
+  },
+  [ACTIVATE](event: Event) {
+    return activateLink(this, event);
+  },
+};
+
+for (const part of URL_PARTS)
+  Object.defineProperty(members, part, {
+    configurable: true,
+    enumerable: true,
+    get(this: Element) {
+      return urlOf(this)?.[part] ?? (part === 'protocol' ? ':' : '');
+    },
+    set(this: Element, value: string) {
+      const url = part !== 'origin' && urlOf(this);
+      if (url) setAttr(this, 'href', Object.assign(url, { [part]: value }).href);
+    },
+  });
+
+export const link: Behaviour = { members };

@@ -1,0 +1,51 @@
+// What a document tells lp about itself.
+import type { Signal } from '@lp/web/engine/contract';
+import { call } from './bridge.js';
+
+const signalled = new Set<string>();
+let isReporting = false;
+
+/** The `evaluate` calls that have not yet given their result. */
+export const evaluations = new Set<number>();
+
+export const isEvaluating = (): boolean => evaluations.size > 0;
+
+/** Each reason is sent once. While `evaluate` runs, its result may rest on the fake, so every signal is certain. */
+export function signal(given: Signal['strength'], reason: string): void {
+  const strength = isEvaluating() ? 'certain' : given;
+  if (signalled.has(strength + reason)) return;
+  signalled.add(strength + reason);
+  call('signal', strength, reason);
+}
+
+/** Never throws, whatever the page threw. */
+export function describeError(error: unknown): string {
+  try {
+    const { name, message } = Object(error) as Partial<Error>;
+    return typeof message === 'string' ? `${name ?? 'Error'}: ${message}` : String(error);
+  } catch {
+    return 'An exception that cannot be shown';
+  }
+}
+
+/** Reports an exception that nothing caught: to the window's `error` listeners, and then to lp. */
+export function reportError(error: unknown, filename = ''): void {
+  const text = describeError(error);
+  if (!isReporting) {
+    isReporting = true;
+    try {
+      const event = new ErrorEvent('error', { message: `Uncaught ${text}`, error, filename, cancelable: true });
+      if (!window.dispatchEvent(event)) return;
+    } catch {
+      // The page has broken its own events; lp still hears of the exception.
+    } finally {
+      isReporting = false;
+    }
+  }
+  call('pageError', text);
+}
+
+export function reportRejection(promise: Promise<unknown>, reason: unknown): void {
+  const event = Object.assign(new Event('unhandledrejection', { cancelable: true }), { promise, reason });
+  if (window.dispatchEvent(event)) call('pageError', describeError(reason));
+}

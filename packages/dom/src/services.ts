@@ -1,0 +1,240 @@
+// The contract between a document's context and the page process around it. Only primitives cross, but for the
+// windows of same-origin frames and what a page's own script throws or exports.
+import type { Dialog, Signal, StorageArea } from '@lp/web/engine/contract';
+import type { Failure, Kept, RequestInit, ResponseHead, SourceType, TabFacts } from './protocol.js';
+
+/** A timer is due after its delay, and a frame callback at that time on the document's clock. */
+export type TaskKind = 'task' | 'timer' | 'frame';
+
+export const FRAME_MS = 16;
+
+export interface DocumentSettings {
+  url: string;
+  /** `null` for a document with no origin. */
+  origin: string;
+  /** The base URL of a blank or srcdoc frame. */
+  baseUrl?: string;
+  referrer: string;
+  /** The WHATWG name of the document's encoding. */
+  encoding: string;
+  /** In a frame, `name` is the frame's. */
+  tab: TabFacts;
+  userAgent: string;
+  viewport: { width: number; height: number };
+  /** The Refresh header. */
+  refresh?: string;
+  lastModified?: string;
+  securityPolicy?: string;
+  /** The numbers of its own frame, and of the frame around it. The top frame is 0. */
+  frame: number;
+  parentFrame?: number;
+  /** False in a sandboxed frame without `allow-scripts`. */
+  scripting: boolean;
+  allowsForms: boolean;
+}
+
+export type RequestProgress =
+  { type: 'head'; head: ResponseHead } | { type: 'data' } | { type: 'end' } | { type: 'error'; message: string };
+
+/** What the parser asks a document to do. Nodes are numbered as they are made; 0 is the document or fragment. */
+export const OP = {
+  /** namespace, name, attributes */
+  element: 0,
+  /** data */
+  comment: 1,
+  /** template */
+  content: 2,
+  /** parent, node, the node to go before or -1 */
+  insert: 3,
+  /** parent, data, the node to go before or -1 */
+  text: 4,
+  /** name, public id, system id */
+  doctype: 5,
+  /** node */
+  detach: 6,
+  /** donor, recipient */
+  moveChildren: 7,
+  /** element, attributes */
+  addAttributes: 8,
+  /** control, form */
+  formOwner: 9,
+  quirks: 10,
+  /** script; the parser has stopped after it */
+  script: 11,
+} as const;
+
+export const NAMESPACES = [
+  'http://www.w3.org/1999/xhtml',
+  'http://www.w3.org/2000/svg',
+  'http://www.w3.org/1998/Math/MathML',
+] as const;
+
+export interface ParserOptions {
+  /** The element that a fragment is parsed in. */
+  context?: { name: string; namespace: string; inForm: boolean; quirks: boolean };
+  /** Decides how `noscript` is read. */
+  scripting: boolean;
+  stopsAtScripts?: boolean;
+}
+
+export interface FrameNavigation {
+  init: RequestInit;
+  /** A frame's number, or a new tab. */
+  target: number | 'popup';
+  opener?: boolean;
+  replace?: boolean;
+  download?: string;
+}
+
+/** An inline script has `code`, and a fetched one has `url`. */
+export interface ScriptFacts {
+  url?: string;
+  code?: string;
+  nonce?: string;
+  integrity?: string;
+  isFromParser: boolean;
+}
+
+export interface FrameFamily {
+  parent?: number;
+  children: { id: number; name: string }[];
+  /** It holds its first, blank document, and another is on its way. */
+  isLoading?: boolean;
+}
+
+export type UrlParts = Pick<
+  URL,
+  | 'href'
+  | 'origin'
+  | 'protocol'
+  | 'username'
+  | 'password'
+  | 'host'
+  | 'hostname'
+  | 'port'
+  | 'pathname'
+  | 'search'
+  | 'hash'
+>;
+
+/** Services that depend on no document. Bytes are strings with one character for each byte. */
+export interface Utilities {
+  checkpoint(): void;
+  encodeUtf8(text: string): string;
+  /** Undefined for an unknown label. */
+  encodingOf(label: string): string | undefined;
+  /** Undefined when `fatal` is set and the bytes are malformed. */
+  decode(bytes: string, encoding: string, fatal: boolean, ignoreBom: boolean): string | undefined;
+  toBase64(bytes: string): string | undefined;
+  fromBase64(text: string): string | undefined;
+  randomBytes(length: number): string;
+  resolveUrl(url: string, base: string | undefined): string | undefined;
+  /** `UrlParts`, after setting `part` to `value` if one is given. */
+  urlParts(href: string, part?: string, value?: string): string;
+  /** Pairs of name and value. */
+  parseQuery(query: string): string;
+}
+
+/** `id` numbers a callback of the caller. A string that stands for an object is JSON. */
+export interface DocumentServices {
+  settings(): string;
+  now(): number;
+  schedule(id: number, delay: number, kind: TaskKind): void;
+  unschedule(id: number): void;
+
+  signal(strength: Signal['strength'], reason: string): void;
+  pageError(text: string): void;
+  console(level: string, text: string): void;
+  reached(state: 'domcontentloaded' | 'load'): void;
+  /** Answers `act` or `evaluate`. */
+  reply(command: number, json: string | undefined, failure?: Failure['code']): void;
+  /** Tells where in a snapshot a frame's element is, or with a frame of -1, where the snapshot ends. */
+  markSnapshot(frame: number, index: number): void;
+
+  request(id: number, init: string, body: string | undefined): void;
+  requestSync(id: number, init: string, body: string | undefined): string | undefined;
+  takeBytes(id: number): string;
+  takeText(id: number, encoding: string): string;
+  abort(id: number): void;
+
+  /** Calls back with `ok`, or with nothing. The text stays outside, since it may be another origin's. */
+  loadSource(id: number, init: string, as: SourceType): void;
+  /** Blocks until a stylesheet is loaded. `others`, divided by spaces, are loaded beside it. */
+  stylesheetText(url: string, others: string): string | undefined;
+  /** `script` is `ScriptFacts`. */
+  allowsScript(policies: string, script: string): boolean;
+  runSource(id: number): void;
+  runInline(code: string): void;
+  /** The source before and after the innermost call of a page's script, with a NUL between. Empty if unknown. */
+  callerSource(): string;
+  addImportMap(json: string, base: string): void;
+  /** Loads a module and its imports, and calls back like `loadSource`. `code` makes it an inline one. */
+  loadModule(id: number, url: string, code: string | undefined, withCredentials: boolean): void;
+  runModule(id: number): void;
+  resolveModule(specifier: string, base: string): string | undefined;
+
+  openParser(options: string): number;
+  /** Returns the steps that build what was parsed, as a flat list of `OP` codes and their operands. */
+  parse(parser: number, text: string, isLast: boolean): string;
+  /** The text after the script that the parser stopped at. */
+  unparsed(parser: number): string;
+
+  readCookies(): string;
+  writeCookie(text: string): void;
+  storageKey(area: StorageArea, index: number): string | undefined;
+  storageLength(area: StorageArea): number;
+  readStorage(area: StorageArea, key: string): string | undefined;
+  /** False when the area is full. */
+  writeStorage(area: StorageArea, key: string | null, value: string | null): boolean;
+  /** The text that was entered, or undefined when the dialog was dismissed. */
+  dialog(type: Dialog['type'], message: string, defaultText: string): string | undefined;
+
+  /** Follows a fragment or `pushState` navigation. */
+  setUrl(url: string): void;
+  navigate(navigation: string, body: string | undefined): void;
+  traverse(delta: number): void;
+  closeWindow(): void;
+  keep(what: Kept, value: string): void;
+  awaitLeave(): void;
+  download(name: string, bytes: string): void;
+
+  /** Returns the frame's number. Calls back each time that a document has loaded in it. */
+  openFrame(id: number, name: string, sandbox: string | undefined): number;
+  /** Gives a frame of the caller a document that needs no request. */
+  fillFrame(frame: number, url: string, html: string): void;
+  closeFrame(frame: number): void;
+  /** `FrameFamily`, or undefined when the frame is gone. */
+  familyOf(frame: number): string | undefined;
+  /** Undefined when the frame holds another origin. */
+  windowOf(frame: number): unknown;
+  postMessage(frame: number, data: string, targetOrigin: string): void;
+}
+
+export type Services = Utilities & DocumentServices;
+
+export type Bridge = (name: keyof Services, a: unknown, b: unknown, c: unknown, d: unknown) => unknown;
+
+/** What the bundle evaluates to: the ways into a document. */
+export interface RealmEntry {
+  /** `isBlank` makes the document complete at once, as the first one in a frame is. */
+  start(html: string, isBlank: boolean): void;
+  run(id: number, detail: string): void;
+  /** Returns a number that rises with each change of content. */
+  endTask(): number;
+  reportError(error: unknown, filename: string): void;
+  reportRejection(promise: Promise<unknown>, reason: unknown): void;
+  makeError(name: string, message: string): unknown;
+  parseJson(text: string): unknown;
+  /** Gives `import.meta` a `resolve` of the page's own. */
+  fillImportMeta(meta: object, url: string): void;
+  baseUrl(): string;
+  blobText(url: string): string | undefined;
+  /** `WireNode`s as JSON without the brackets. `first` is the index of the first, and `parent` that of its parent. */
+  snapshot(first: number, parent: number, firstHandle: number): string;
+  act(command: number, action: string): void;
+  evaluate(command: number, expression: string): void;
+  back(): boolean;
+  leave(): void;
+  makeSheet(text: string): unknown;
+  receiveMessage(data: string, origin: string, frame: number): void;
+}

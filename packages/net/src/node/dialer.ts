@@ -1,0 +1,141 @@
+import { connect, type Socket } from 'node:net';
+import { unlessAborted } from '@lp/base/abort';
+import { LpError, messageOf } from '@lp/base/errors';
+import { fixedAddresses, isPrivateAddress, privateAddressError, unbracket } from '../address.js';
+import { Lru } from '../lru.js';
+import type { NetworkOptions } from '../types.js';
+import { bareUrl, isIpLiteral, portOf } from '../url.js';
+import { networkError, tlsError } from './failures.js';
+import { openTunnel, proxyChooser, proxyError } from './proxy.js';
+
+const DNS_TTL_MS = 60_000;
+const CONNECT_TIMEOUT_MS = 20_000;
+/** How long one address is tried while others are left. */
+const ATTEMPT_TIMEOUT_MS = 3000;
+
+export interface Line {
+  socket: Socket;
+  isPrivate: boolean;
+}
+
+/** Waits for an event of a new socket, which is destroyed on any failure. */
+function opened<S extends Socket>(socket: S, event: string, timeout: number, signal?: AbortSignal): Promise<S> {
+  let timer: NodeJS.Timeout;
+  const ready = new Promise<S>((resolve, reject) => {
+    timer = setTimeout(() => reject(Object.assign(new Error('timed out'), { code: 'ETIMEDOUT' })), timeout);
+    socket.once(event, () => resolve(socket)).on('error', reject);
+  });
+  return unlessAborted(ready, signal)
+    .catch((error) => {
+      socket.destroy();
+      throw error;
+    })
+    .finally(() => clearTimeout(timer));
+}
+
+async function systemLookup(hostname: string): Promise<string[]> {
+  const { lookup } = await import('node:dns/promises');
+  // IPv4 goes first, since a broken IPv6 route is common and fails slowly.
+  return (await lookup(hostname, { all: true })).sort((a, b) => a.family - b.family).map(({ address }) => address);
+}
+
+/** Opens sockets. It connects to the very address that it checked, so a name cannot change its answer in between. */
+export class Dialer {
+  /** The proxy that requests to a URL go through, if any. */
+  readonly proxyFor: (url: URL) => URL | undefined;
+  readonly #options: NetworkOptions;
+  readonly #names = new Lru<string, { addresses: Promise<string[]>; expiresAt: number }>(1000);
+  readonly #sessions = new Lru<string, Buffer>(100);
+
+  constructor(options: NetworkOptions) {
+    this.#options = options;
+    this.proxyFor = proxyChooser(options);
+  }
+
+  async isPrivate(hostname: string): Promise<boolean> {
+    return (await this.#resolve(hostname).catch(() => [])).some(isPrivateAddress);
+  }
+
+  /** A line that is ready for HTTP. For plain HTTP behind a proxy, it ends at the proxy. */
+  async open(url: URL, allowPrivate: boolean, signal?: AbortSignal): Promise<Line> {
+    const isSecure = url.protocol === 'https:';
+    const line = await this.dial(url, allowPrivate, isSecure, signal);
+    return isSecure ? { ...line, socket: await this.#secure(line.socket, url, signal) } : line;
+  }
+
+  /** A line without TLS. With `tunnel`, a proxy is asked to carry it through to the host. */
+  async dial(url: URL, allowPrivate: boolean, tunnel: boolean, signal?: AbortSignal): Promise<Line> {
+    const proxy = this.proxyFor(url);
+    if (!proxy) return this.#direct(url, allowPrivate, signal);
+    // The proxy makes its own look-up, so this check is the best that can be done from here.
+    const isPrivate = await unlessAborted(this.isPrivate(url.hostname), signal);
+    if (isPrivate && !allowPrivate) throw privateAddressError(url);
+    try {
+      let { socket } = await this.#direct(proxy, true, signal);
+      if (proxy.protocol === 'https:') socket = await this.#secure(socket, proxy, signal);
+      if (tunnel) await opened(openTunnel(socket, proxy, url), 'tunnel', CONNECT_TIMEOUT_MS, signal);
+      return { socket, isPrivate };
+    } catch (error) {
+      throw signal?.aborted ? error : proxyError(proxy, messageOf(error));
+    }
+  }
+
+  async #direct(url: URL, allowPrivate: boolean, signal?: AbortSignal): Promise<Line> {
+    const all = await unlessAborted(this.#resolve(url.hostname), signal).catch((cause) => {
+      if (signal?.aborted) throw cause;
+      throw new LpError('dns', `The host ${url.hostname} was not found.`, {
+        hint: 'Check its spelling and your network. Behind a proxy, set HTTPS_PROXY.',
+        url: bareUrl(url),
+        cause,
+      });
+    });
+    const addresses = allowPrivate ? all : all.filter((address) => !isPrivateAddress(address));
+    let failure: LpError | undefined;
+    for (const host of addresses) {
+      const timeout = host === addresses.at(-1) ? CONNECT_TIMEOUT_MS : ATTEMPT_TIMEOUT_MS;
+      try {
+        const socket = await opened(connect({ host, port: portOf(url) }), 'connect', timeout, signal);
+        return { socket: socket.setNoDelay(true), isPrivate: isPrivateAddress(host) };
+      } catch (error) {
+        if (signal?.aborted) throw error;
+        failure ??= networkError(error, url);
+      }
+    }
+    throw failure ?? privateAddressError(url);
+  }
+
+  async #secure(socket: Socket, url: URL, signal?: AbortSignal): Promise<Socket> {
+    const tls = await import('node:tls');
+    const secure = tls.connect({
+      socket,
+      host: unbracket(url.hostname),
+      servername: isIpLiteral(url.hostname) ? undefined : url.hostname.replace(/\.$/, ''),
+      ALPNProtocols: ['http/1.1'],
+      session: this.#sessions.get(url.host),
+      ...(this.#options.insecure && { rejectUnauthorized: false }),
+    });
+    // A resumed session skips the check of the name, so only a session that passed it is kept.
+    secure.once('secureConnect', () => secure.on('session', (session) => this.#sessions.set(url.host, session)));
+    return opened(secure, 'secureConnect', CONNECT_TIMEOUT_MS, signal).catch((error) => {
+      throw error instanceof LpError || error.code === 'ETIMEDOUT' ? networkError(error, url) : tlsError(error, url);
+    });
+  }
+
+  async #resolve(hostname: string): Promise<string[]> {
+    const fixed = fixedAddresses(hostname);
+    if (fixed) return fixed;
+    const known = this.#names.get(hostname);
+    if (known && known.expiresAt > Date.now()) return known.addresses;
+    const entry = { addresses: this.#lookUp(hostname), expiresAt: Date.now() + DNS_TTL_MS };
+    this.#names.set(hostname, entry);
+    // Behind a proxy, names often cannot be resolved here at all, and each try can be slow.
+    if (!this.#options.proxy) entry.addresses.catch(() => this.#names.delete(hostname));
+    return entry.addresses;
+  }
+
+  async #lookUp(hostname: string): Promise<string[]> {
+    const addresses = await (this.#options.resolveHost ?? systemLookup)(hostname);
+    if (addresses.length === 0) throw new Error('The name has no address.');
+    return addresses;
+  }
+}

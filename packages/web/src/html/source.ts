@@ -1,0 +1,92 @@
+import { LpError } from '@lp/base/errors';
+import { latin1 } from '@lp/net/body';
+import { forbidsSniffing } from '@lp/net/cors';
+import { isJavaScriptType, isJsonType, isXmlType, parseMimeType } from '@lp/net/mime';
+import type { HeaderMap, NetResponse } from '@lp/net/types';
+import type { DocumentSource } from '../engine/contract.js';
+import { asAscii, decode, encodingNamed, encodingOfBom } from './encoding.js';
+import { metaEncoding, xmlEncoding } from './meta-charset.js';
+
+type Format = 'html' | 'xhtml' | 'xml' | 'json' | 'text';
+
+const UNKNOWN_TYPES = new Set(['', 'unknown/unknown', 'application/unknown']);
+const HTML_START =
+  /^[\t\n\f\r ]*<(!doctype html|!--|(script|html|head|iframe|h1|div|font|table|a|style|title|b|body|br|p))/i;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these bytes mark a file as binary
+const BINARY = /[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]/;
+const SIGNATURES = [
+  ['%PDF-', 'application/pdf'],
+  ['\x89PNG', 'image/png'],
+  ['GIF8', 'image/gif'],
+  ['\xff\xd8\xff', 'image/jpeg'],
+  ['PK\x03\x04', 'application/zip'],
+  ['\x1f\x8b', 'application/gzip'],
+] as const;
+
+function formatOf(essence: string): Format | undefined {
+  if (essence === 'text/html') return 'html';
+  if (essence === 'application/xhtml+xml') return 'xhtml';
+  if (isJsonType(essence)) return 'json';
+  if (isXmlType(essence)) return 'xml';
+  return essence.startsWith('text/') || isJavaScriptType(essence) ? 'text' : undefined;
+}
+
+/** Whether a response can be shown as a page, as far as its headers tell. */
+export function isPageType(headers: HeaderMap): boolean {
+  const { essence } = parseMimeType(headers['content-type']);
+  return UNKNOWN_TYPES.has(essence) || formatOf(essence) !== undefined;
+}
+
+function sniff(bytes: Uint8Array): string {
+  if (encodingOfBom(bytes)) return 'text/plain';
+  const start = latin1(bytes.subarray(0, 1024));
+  if (HTML_START.test(start)) return 'text/html';
+  if (/^\s*<\?xml/.test(start)) return 'text/xml';
+  const known = SIGNATURES.find(([signature]) => start.startsWith(signature));
+  return known?.[1] ?? (BINARY.test(start) ? 'application/octet-stream' : 'text/plain');
+}
+
+async function encodingOf(bytes: Uint8Array, format: Format, label: string | undefined, url: string): Promise<string> {
+  const given = encodingOfBom(bytes) ?? (await encodingNamed(label));
+  if (given) return given;
+  if (format === 'json') return 'UTF-8';
+  if (format === 'xml' || format === 'xhtml') return (await xmlEncoding(bytes)) ?? 'UTF-8';
+  const declared = format === 'html' && ((await metaEncoding(bytes)) ?? (await xmlEncoding(bytes)));
+  if (declared) return declared;
+  return asAscii(bytes) === undefined
+    ? (await import('./guess-encoding.js')).guessEncoding(bytes, url)
+    : 'windows-1252';
+}
+
+/** The parser drops a line feed that follows `<pre>`, so one is put there. */
+const preformatted = (text: string) =>
+  `<html><head><meta name="color-scheme" content="light dark"></head><body><pre style="word-wrap: break-word; white-space: pre-wrap;">\n${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</pre></body></html>`;
+
+/** An HTML parser would take `<script/>` or `<div/>` for a start tag, and CDATA for a comment. */
+const xhtmlAsHtml = (text: string) =>
+  text.replace(
+    /<!\[CDATA\[([\s\S]*?)(?:\]\]>|$)|<(?!br\b)([a-z][\w:-]*)((?:\s(?:"[^"<]*"|'[^'<]*'|[^<>"'])*?)?)\/>/gi,
+    (_, data?: string, name?: string, attributes?: string) => data ?? `<${name}${attributes}></${name}>`,
+  );
+
+export const unsupportedType = (type: string, url: string): LpError =>
+  new LpError('unsupported_type', `${url} is ${type}, which is not a page.`, {
+    hint: 'lp reads HTML, JSON, XML and plain text. Download other files with a tool such as curl.',
+    url,
+  });
+
+/** Decodes a response, and wraps JSON, XML and text in HTML as a browser shows them. */
+export async function toDocumentSource(
+  { url, status, headers, isPrivate }: Pick<NetResponse, 'url' | 'status' | 'headers' | 'isPrivate'>,
+  bytes: Uint8Array,
+  referrer: string,
+): Promise<DocumentSource> {
+  let { essence, charset } = parseMimeType(headers['content-type']);
+  if (UNKNOWN_TYPES.has(essence)) essence = forbidsSniffing(headers) ? 'text/plain' : sniff(bytes);
+  const format = formatOf(essence);
+  if (!format) throw unsupportedType(essence, url);
+  const encoding = await encodingOf(bytes, format, charset, url);
+  const text = await decode(bytes, encoding);
+  const html = format === 'html' ? text : format === 'xhtml' ? xhtmlAsHtml(text) : preformatted(text);
+  return { url, status, headers, html, encoding, referrer, isPrivate };
+}
