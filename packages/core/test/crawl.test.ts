@@ -1,10 +1,10 @@
 import { gzipSync } from 'node:zlib';
+import { crawl } from '@lp/core';
+import { loadCrawler } from '@lp/core/crawler';
 import { expect, test } from 'vitest';
 import { html, redirect, serve } from '../../../test/support/index.js';
-import { Crawler } from '../src/crawl/crawler.js';
-import { crawl } from '../src/crawl/index.js';
-import { emptyResult, Visitor } from '../src/crawl/visitor.js';
 
+const { Crawler, emptyResult, Visitor } = await loadCrawler();
 const linking = (...links) => html(`<h1>page</h1>${links.map((href) => `<a href="${href}">link</a>`).join('')}`);
 const pathsOf = (rows) => rows.map(({ url }) => new URL(url).pathname).sort();
 const asked = (site) => site.seen.map(({ path }) => path).filter((path) => path !== '/robots.txt');
