@@ -1,23 +1,23 @@
 import { DEFAULT_LIMITS } from '@lp/base/limits';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { appendChild, createElement, createRoot, createText } from '../src/html/nodes.js';
 import { detailsOf, linksOf, queryAll, toHtml, toMarkdown, toTree, visibleText } from '../src/read/index.js';
+import { createDocument, createElement, createText, link } from '../src/tree/nodes.js';
 import { load } from './page.js';
 
 test.each(['div', 'a', 'li', 'blockquote'])(
   'every reader reaches the bottom of %s nested to the limit',
   async (tag) => {
     const view = await load('');
-    view.snapshot.root = createRoot();
+    view.snapshot.root = createDocument();
     let parent = view.snapshot.root;
     for (let depth = 1; depth < DEFAULT_LIMITS.domDepth; depth++) {
       const element = createElement(tag, 'http://www.w3.org/1999/xhtml');
       element.attribs.href = 'http://shop.test/';
-      appendChild(parent, element);
+      link(parent, element);
       parent = element;
     }
-    appendChild(parent, createText('bottom'));
+    link(parent, createText('bottom'));
     await view.restyle();
     const { snapshot } = view;
     const outputs = [

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { checkSelector, optionsOf, queryAll, textOf, uniqueSelector } from '../src/read/index.js';
+import { setLive, setUserState } from '../src/tree/mutate.js';
 import { load, shadow } from './page.js';
 
 describe('queries', () => {
@@ -22,8 +23,10 @@ describe('queries', () => {
     const { root, $ } = await load(
       '<p><input id=a type=checkbox checked><input id=b type=checkbox></p><x-a id=c></x-a>',
     );
-    Object.assign($('#a').live, { checked: false, hovered: true });
-    Object.assign($('#b').live, { checked: true, focused: true });
+    setLive($('#a'), { checked: false });
+    setUserState(root, 'hovered', $('#a'));
+    setLive($('#b'), { checked: true });
+    setUserState(root, 'focused', $('#b'));
     const found = (selector) => queryAll(root, selector).map(({ name, attribs }) => attribs.id ?? name);
     expect([':checked', ':focus', 'body :hover', 'body :focus-within', ':not(:defined)'].map(found)).toEqual([
       ['b'],

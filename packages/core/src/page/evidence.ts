@@ -1,6 +1,6 @@
 import type { DocumentSource } from '@lp/web/engine/contract';
-import type { PageElement } from '@lp/web/read/snapshot';
-import { type AnyNode, hasChildren, isTag, isText } from 'domhandler';
+import type { AnyNode, PageElement } from '@lp/web/read/snapshot';
+import { hasChildren, isElement, isText } from '@lp/web/read/walk';
 
 /** What the challenge pages of the common bot filters hold, and ordinary pages of the same sites do not. */
 const CHALLENGE_MARKS =
@@ -27,8 +27,8 @@ export function isBlank(root: AnyNode): boolean {
   const stack = [root];
   for (let node = stack.pop(); node; node = stack.pop()) {
     if (isText(node) && node.data.trim() && !PLACEHOLDER.test(node.data.trim())) return false;
-    if (isTag(node) && CONTENT.has(node.name) && node.attribs.type !== 'hidden') return false;
-    if (!hasChildren(node) || (isTag(node) && NOT_CONTENT.has(node.name))) continue;
+    if (isElement(node) && CONTENT.has(node.name) && node.attribs.type !== 'hidden') return false;
+    if (!hasChildren(node) || (isElement(node) && NOT_CONTENT.has(node.name))) continue;
     const { shadow, frame } = node as PageElement;
     for (const child of [...node.children, shadow, frame]) if (child) stack.push(child);
   }

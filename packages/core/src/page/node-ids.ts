@@ -1,6 +1,5 @@
 import { LpError } from '@lp/base/errors';
-import type { Snapshot, View } from '@lp/web/read/snapshot';
-import type { AnyNode } from 'domhandler';
+import type { AnyNode, Snapshot, View } from '@lp/web/read/snapshot';
 import { follow, trailTo } from './trail.js';
 
 /** The ids that users see for the nodes of one document. They map to the handles of whichever engine has it. */

@@ -1,7 +1,6 @@
 import { LpError } from '@lp/base/errors';
 import { checkSelector, flatParent, isElement, isVisible, queryAll } from '@lp/web/read/index';
-import type { PageElement, View } from '@lp/web/read/snapshot';
-import type { AnyNode } from 'domhandler';
+import type { AnyNode, PageElement, View } from '@lp/web/read/snapshot';
 import type { ChromiumTab } from '../engines/browser/types.js';
 import { type Driver, lookFor } from './driver.js';
 import type { Step } from './journal.js';

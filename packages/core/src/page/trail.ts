@@ -1,5 +1,5 @@
-import type { PageElement, PageRoot } from '@lp/web/read/snapshot';
-import { type AnyNode, hasChildren, isTag, isText } from 'domhandler';
+import type { AnyNode, PageElement, PageRoot } from '@lp/web/read/snapshot';
+import { hasChildren, isElement, isText } from '@lp/web/read/walk';
 
 /** One level of the way to a node: which of the siblings of its kind it is, and what it says. */
 interface Turn {
@@ -15,20 +15,20 @@ export type Trail = Turn[];
 const TEXT_LENGTH = 120;
 
 function kindOf(node: AnyNode): string {
-  if (!isTag(node)) return node.type;
+  if (!isElement(node)) return node.type;
   // Ids and names with digits are often made anew on each load.
   const { id = '', name = '', type = '' } = node.attribs;
   return `${node.name} ${type} ${/\d/.test(id) ? '' : id} ${/\d/.test(name) ? '' : name}`;
 }
 
-function childrenOf(node: AnyNode): AnyNode[] {
+function childrenOf(node: AnyNode): readonly AnyNode[] {
   const { shadow, frame } = node as PageElement;
   const children = hasChildren(node) ? node.children : [];
   return shadow || frame ? [(shadow ?? frame) as PageRoot, ...children] : children;
 }
 
 function openingText(node: AnyNode): string {
-  let text = isTag(node) ? `${node.attribs.href ?? ''} ` : '';
+  let text = isElement(node) ? `${node.attribs.href ?? ''} ` : '';
   const stack = [node];
   for (let next = stack.pop(); next && text.length < TEXT_LENGTH; next = stack.pop()) {
     if (isText(next)) text += next.data.trim();

@@ -1,22 +1,24 @@
 import { type Limits, limitError } from '@lp/base/limits';
-import type { AnyNode, ChildNode } from 'domhandler';
+import type { Snapshot } from '../read/snapshot.js';
+import { documentOf } from '../read/walk.js';
+import { HTML, MATHML, SVG } from '../tree/node-types.js';
 import {
-  appendChild,
+  type AnyNode,
+  type ChildNode,
   createComment,
   createDoctype,
+  createDocument,
   createElement,
-  createRoot,
+  createFragment,
   createText,
-  type ParsedElement,
-} from '../html/nodes.js';
-import type { PageElement, PageRoot, Snapshot } from '../read/snapshot.js';
+  link,
+  type PageElement,
+  type PageRoot,
+  stateOf,
+} from '../tree/nodes.js';
 import type { WireElement, WireNode, WireRoot } from './wire.js';
 
-const HTML = 'http://www.w3.org/1999/xhtml';
-const NAMESPACES: Record<string, string> = {
-  svg: 'http://www.w3.org/2000/svg',
-  math: 'http://www.w3.org/1998/Math/MathML',
-};
+const NAMESPACES: Record<string, string> = { svg: SVG, math: MATHML };
 
 function toElement([, , qualified, pairs, live]: WireElement): PageElement {
   const space = qualified.indexOf(' ');
@@ -30,18 +32,31 @@ function toElement([, , qualified, pairs, live]: WireElement): PageElement {
 }
 
 function toRoot([, , name, about]: WireRoot, parent: PageElement | undefined): PageRoot {
-  const root: PageRoot = createRoot();
-  if (about.url !== undefined) root.url = about.url;
-  if (about.sheets) root.sheets = about.sheets;
-  if (name === '#document') root['x-mode'] = about.quirks ? 'quirks' : 'no-quirks';
+  const root = name === '#document' ? createDocument() : createFragment();
+  root.url = about.url;
+  root.sheets = about.sheets;
+  if (about.quirks) root.mode = 'quirks';
+  if (name === '#shadow') root.shadowInit = { mode: 'open' };
   if (!parent) return root;
-  if (name === '#content') {
-    appendChild(parent, root);
-    return root;
+  if (name === '#content') parent.content = root;
+  else {
+    root.host = parent;
+    parent[name === '#shadow' ? 'shadow' : 'frame'] = root;
   }
-  root.host = parent;
-  parent[name === '#shadow' ? 'shadow' : 'frame'] = root;
   return root;
+}
+
+function toNode(entry: WireNode, parent: PageElement | undefined): AnyNode {
+  const name = entry[2];
+  if (name === '#document' || name === '#shadow' || name === '#content') return toRoot(entry as WireRoot, parent);
+  const data = entry[3] as string;
+  let node: ChildNode;
+  if (name === '#text') node = createText(data);
+  else if (name === '#comment') node = createComment(data);
+  else if (name === '#doctype') node = createDoctype(data);
+  else node = toElement(entry as WireElement);
+  if (parent) link(parent, node);
+  return node;
 }
 
 /** Builds the tree that the readers use. With `limits`, a page that is too large or too deep is refused. */
@@ -55,39 +70,24 @@ export function snapshotFromWire(wire: readonly WireNode[], limits?: Limits): Sn
     const depth = (depths[entry[0]] ?? -1) + 1;
     if (limits && depth > limits.domDepth) throw limitError('domDepth', limits, url);
     depths[nodes.length] = depth;
-    const name = entry[2];
-    if (name === '#document' || name === '#shadow' || name === '#content') {
-      nodes.push(toRoot(entry as WireRoot, parent));
-      continue;
-    }
-    const data = entry[3] as string;
-    let node: ChildNode;
-    if (name === '#text') node = createText(data);
-    else if (name === '#comment') node = createComment(data);
-    else if (name === '#doctype') node = createDoctype(`!DOCTYPE ${data}`);
-    else node = toElement(entry as WireElement);
-    if (parent) appendChild(parent, node);
+    const node = toNode(entry, parent);
+    node.handle = entry[1];
     nodes.push(node);
   }
 
-  // A page that is only read never needs these.
-  let handles: Map<AnyNode, number> | undefined;
+  // A page that is only read never needs it.
   let byHandle: Map<number, AnyNode> | undefined;
-  const handleAt = (index: number): number => (wire[index] as WireNode)[1];
-  const snapshot: Snapshot = {
-    url,
-    root: nodes[0] as PageRoot,
-    styled: false,
-    handleOf(node) {
-      handles ??= new Map(nodes.map((each, index) => [each, handleAt(index)]));
-      return handles.get(node) ?? -1;
-    },
-    nodeOf(handle) {
-      byHandle ??= new Map(nodes.map((each, index) => [handleAt(index), each]));
-      return byHandle.get(handle);
-    },
+  const nodeOf = (handle: number) => {
+    byHandle ??= new Map(nodes.map((node) => [node.handle, node]));
+    return byHandle.get(handle);
   };
-  for (const node of nodes as ParsedElement[])
-    if (node.live?.form !== undefined) node.parserForm = snapshot.nodeOf(node.live.form) as PageElement | undefined;
-  return snapshot;
+  for (const node of nodes) {
+    if (node.type !== 'tag' || !node.live) continue;
+    const { form, focused, hovered } = node.live;
+    if (form !== undefined) node.parserForm = nodeOf(form) as PageElement | undefined;
+    if (focused) stateOf(documentOf(node)).focused = node;
+    if (hovered) stateOf(documentOf(node)).hovered = node;
+  }
+  const handleOf = (node: AnyNode) => (nodeOf(node.handle) === node ? node.handle : -1);
+  return { url, root: nodes[0] as PageRoot, styled: false, handleOf, nodeOf };
 }

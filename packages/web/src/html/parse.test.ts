@@ -12,13 +12,20 @@ import { parseHtml, parseIfInert } from './parse.js';
 const PAGE_URL = 'http://shop.test/a/';
 const PAGES = sharedData('data', 'pages');
 
-/** One line for each node of a domhandler tree, with a check of its links to its neighbours. */
-function outline(node, depth = 0, lines = []) {
+/** What both lp's tree and domhandler's say of a node. */
+function describeNode(node) {
+  if (node.type === 'doctype' || node.type === 'directive') return ['doctype', node.names?.[0] ?? node['x-name']];
   const attributes = Object.entries(node.attribs ?? {}).map(([name, value]) => [
     name.replace(/^(xlink|xml|xmlns):/, ''),
     value,
   ]);
-  lines.push(JSON.stringify([depth, node.type, node.name, node.namespace, attributes, node.data]));
+  return [node.attribs ? 'tag' : node.type, node.name, node.namespace, attributes, node.data];
+}
+
+/** One line for each node of a tree, with a check of its links to its neighbours. */
+function outline(node, depth = 0, lines = []) {
+  lines.push(JSON.stringify([depth, ...describeNode(node)]));
+  if (node.content) outline(node.content, depth + 1, lines);
   node.children?.forEach((child, index, all) => {
     if (child.parent !== node || child.prev !== (all[index - 1] ?? null) || child.next !== (all[index + 1] ?? null))
       lines.push('broken link');

@@ -1,17 +1,15 @@
 import { type Limits, limitError } from '@lp/base/limits';
-import type { ParentNode } from 'domhandler';
 import { html as spec, type Token } from 'parse5';
 import { isListed } from '../read/controls.js';
-import type { PageElement, PageRoot } from '../read/snapshot.js';
+import type { PageElement, PageRoot, ParentNode } from '../read/snapshot.js';
 import { textOf } from '../read/text.js';
 import { resolveUrl } from '../read/urls.js';
 import { isElement } from '../read/walk.js';
+import { attachShadow, canHostShadow } from '../tree/mutate.js';
 import { FastParser } from './fast-parser.js';
-import type { ParsedElement } from './nodes.js';
 import { holdsCode, scriptKind } from './scripts.js';
 import { type PageTree, treeAdapter } from './tree-adapter.js';
 
-const SHADOW_HOST = /^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span|[a-z].*-.*)$/;
 /** Each level of `srcdoc` is parsed again, so a page that nests more is taken to be able to run. */
 const DEEPEST_SRCDOC = 8;
 
@@ -41,15 +39,14 @@ class PageParser extends FastParser<PageTree> {
 
   override _createElement(name: string, namespace: spec.NS, attributes: Token.Attribute[]): PageElement {
     this.countNode();
-    const element: ParsedElement = treeAdapter.createElement(name, namespace, attributes);
+    const element = treeAdapter.createElement(name, namespace, attributes);
     if (this.formElement && this.openElements.tmplCount === 0 && isListed(element))
       element.parserForm = this.formElement;
     return element;
   }
 
   override _insertCharacters(token: Token.CharacterToken): void {
-    const { children } = this.openElements.currentTmplContentOrNode;
-    if (children.length === 0 || children[children.length - 1]?.type !== 'text') this.countNode();
+    if (this.openElements.currentTmplContentOrNode.lastChild?.type !== 'text') this.countNode();
     super._insertCharacters(token);
   }
 
@@ -70,13 +67,9 @@ class PageParser extends FastParser<PageTree> {
     const template = this.openElements.current as PageElement;
     const mode = template.attribs.shadowrootmode?.toLowerCase();
     if ((mode !== 'open' && mode !== 'closed') || !host || !isElement(host)) return;
-    if (host.namespace !== spec.NS.HTML || !SHADOW_HOST.test(host.name)) return;
-    if (host.shadow || this.closedHosts.has(host)) return;
+    if (!canHostShadow(host) || this.closedHosts.has(host)) return;
     treeAdapter.detachNode(template);
-    const content = treeAdapter.getTemplateContent(template);
-    content.parent = null;
-    content.host = host;
-    if (mode === 'open') host.shadow = content;
+    if (mode === 'open') attachShadow(host, treeAdapter.getTemplateContent(template), { mode });
     else this.closedHosts.add(host);
   }
 }

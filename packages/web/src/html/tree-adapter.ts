@@ -1,7 +1,23 @@
-import type { AnyNode, ChildNode, Comment, ParentNode, ProcessingInstruction, Text } from 'domhandler';
-import type { html, TreeAdapter, TreeAdapterTypeMap } from 'parse5';
-import type { PageElement, PageRoot } from '../read/snapshot.js';
-import { appendChild, createComment, createDoctype, createElement, createRoot, createText } from './nodes.js';
+import type { html, Token, TreeAdapter, TreeAdapterTypeMap } from 'parse5';
+import { isElement, isText } from '../read/walk.js';
+import {
+  type AnyNode,
+  type ChildNode,
+  createComment,
+  createDoctype,
+  createDocument,
+  createElement,
+  createFragment,
+  createText,
+  link,
+  type PageData,
+  type PageElement,
+  type PageRoot,
+  type ParentNode,
+  rareOf,
+  type Text,
+  unlink,
+} from '../tree/nodes.js';
 
 export type PageTree = TreeAdapterTypeMap<
   AnyNode,
@@ -10,92 +26,70 @@ export type PageTree = TreeAdapterTypeMap<
   PageRoot,
   PageRoot,
   PageElement,
-  Comment,
+  PageData,
   Text,
   PageElement,
-  ProcessingInstruction
+  PageData
 >;
 
-const isText = (node: AnyNode | null | undefined): node is Text => node?.type === 'text';
-
-function insertBefore(parent: ParentNode, node: ChildNode, reference: ChildNode): void {
-  node.parent = parent;
-  node.prev = reference.prev;
-  node.next = reference;
-  if (reference.prev) reference.prev.next = node;
-  reference.prev = node;
-  parent.children.splice(parent.children.lastIndexOf(reference), 0, node);
+function addAttribute(element: PageElement, { prefix, name, namespace, value }: Token.Attribute): void {
+  const qualifiedName = prefix ? `${prefix}:${name}` : name;
+  element.attribs[qualifiedName] ??= value;
+  if (namespace) rareOf(element).namespaces = { ...element.rare?.namespaces, [qualifiedName]: namespace };
 }
 
-function doctypeText(name: string, publicId: string, systemId: string): string {
-  const quote = (id: string) => (id.includes('"') ? `'${id}'` : `"${id}"`);
-  const kind = publicId ? ` PUBLIC ${quote(publicId)}` : systemId ? ' SYSTEM' : '';
-  return `!DOCTYPE ${name}${kind}${systemId ? ` ${quote(systemId)}` : ''}`;
+function insertText(parent: ParentNode, text: string, next: ChildNode | null = null): void {
+  const previous = next ? next.prev : parent.lastChild;
+  if (previous && isText(previous)) previous.data += text;
+  else link(parent, createText(text), next);
 }
 
-/** Builds domhandler nodes as cheerio has them, without source locations. A template's one child is its content. */
+/** Builds a tree that nothing watches yet, without source locations. */
 export const treeAdapter: TreeAdapter<PageTree> = {
-  createDocument: createRoot,
-  createDocumentFragment: createRoot,
+  createDocument,
+  createDocumentFragment: createFragment,
   createCommentNode: createComment,
   createTextNode: createText,
   createElement(name, namespace, attributes) {
     const element = createElement(name, namespace);
-    const { attribs } = element;
-    for (const { prefix, name, value } of attributes) attribs[prefix ? `${prefix}:${name}` : name] = value;
+    for (const attribute of attributes) addAttribute(element, attribute);
     return element;
   },
 
-  appendChild,
-  insertBefore,
-  detachNode(node) {
-    const { parent, prev, next } = node;
-    if (!parent) return;
-    if (prev) prev.next = next;
-    if (next) next.prev = prev;
-    parent.children.splice(parent.children.lastIndexOf(node), 1);
-    node.parent = node.prev = node.next = null;
+  appendChild: link,
+  insertBefore: link,
+  detachNode: unlink,
+  insertText,
+  insertTextBefore: insertText,
+  adoptAttributes(element, attributes) {
+    for (const attribute of attributes) addAttribute(element, attribute);
   },
-  insertText(parent, text) {
-    const { children } = parent;
-    const last = children.length > 0 ? children[children.length - 1] : undefined;
-    if (isText(last)) last.data += text;
-    else appendChild(parent, createText(text));
+  setTemplateContent(template, content) {
+    template.content = content;
   },
-  insertTextBefore(parent, text, reference) {
-    if (isText(reference.prev)) reference.prev.data += text;
-    else insertBefore(parent, createText(text), reference);
-  },
-  adoptAttributes({ attribs }, attributes) {
-    for (const { name, value } of attributes) attribs[name] ??= value;
-  },
-  setTemplateContent: appendChild,
-  getTemplateContent: (template) => template.children[0] as PageRoot,
-  setDocumentType(document, name, publicId, systemId) {
-    appendChild(document, createDoctype(doctypeText(name, publicId, systemId)));
-  },
+  getTemplateContent: (template) => template.content as PageRoot,
+  setDocumentType: (document, name, publicId, systemId) => link(document, createDoctype(name, publicId, systemId)),
   setDocumentMode(document, mode) {
-    document['x-mode'] = mode;
+    document.mode = mode;
   },
-  getDocumentMode: (document) => (document['x-mode'] ?? 'no-quirks') as html.DOCUMENT_MODE,
+  getDocumentMode: (document) => document.mode as html.DOCUMENT_MODE,
 
-  getFirstChild: (node) => node.children[0] ?? null,
-  getChildNodes: (node) => node.children,
+  getFirstChild: (node) => node.firstChild,
+  getChildNodes: (node) => [...node.children],
   getParentNode: (node) => node.parent,
   getAttrList: (element) => Object.entries(element.attribs).map(([name, value]) => ({ name, value })),
   getTagName: (element) => element.name,
   getNamespaceURI: (element) => element.namespace as html.NS,
   getTextNodeContent: (node) => node.data,
   getCommentNodeContent: (node) => node.data,
-  // Only parse5's serializer asks for a doctype's parts, and it writes just the name.
-  getDocumentTypeNodeName: (node) => node.data.split(' ')[1] ?? '',
-  getDocumentTypeNodePublicId: () => '',
-  getDocumentTypeNodeSystemId: () => '',
+  getDocumentTypeNodeName: (node) => node.names?.[0] ?? '',
+  getDocumentTypeNodePublicId: (node) => node.names?.[1] ?? '',
+  getDocumentTypeNodeSystemId: (node) => node.names?.[2] ?? '',
 
   isTextNode: isText,
-  isCommentNode: (node): node is Comment => node.type === 'comment',
-  isDocumentTypeNode: (node): node is ProcessingInstruction => node.type === 'directive',
-  isElementNode: (node): node is PageElement => 'attribs' in node,
+  isCommentNode: (node): node is PageData => node.type === 'comment',
+  isDocumentTypeNode: (node): node is PageData => node.type === 'doctype',
+  isElementNode: isElement,
 
   getNodeSourceCodeLocation: () => undefined,
   setNodeSourceCodeLocation() {},

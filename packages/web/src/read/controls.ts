@@ -1,17 +1,18 @@
 // The state of form controls, from their attributes and live values.
 
-import type { ParsedElement } from '../html/nodes.js';
-import { addTo, memoize } from './collections.js';
+import { elementById } from '../tree/ids.js';
+import { LIVE_STATE, memoize } from '../tree/memos.js';
+import { addTo } from './collections.js';
 import { SINGLE_LINE_TYPES, sanitizeAs } from './sanitize.js';
 import type { PageElement, PageRoot } from './snapshot.js';
 import { normalizeSpaces, textOf } from './text.js';
 import {
   closest,
-  elementById,
   filterElements,
   findElement,
   firstChildNamed,
   hasAttribute,
+  isConnected,
   isHtml,
   parentElement,
   rootOf,
@@ -22,6 +23,7 @@ const INPUT_TYPES = new Set([
   ...['number', 'range', 'color', 'checkbox', 'radio', 'file', 'submit', 'image', 'reset', 'button'],
 ]);
 const TYPED_IN = new Set([...SINGLE_LINE_TYPES, 'number', 'date', 'month', 'week', 'time', 'datetime-local']);
+const MIRRORING = new Set(['hidden', 'submit', 'image', 'reset', 'button', 'checkbox', 'radio']);
 const LABELABLE = new Set(['button', 'input', 'meter', 'output', 'progress', 'select', 'textarea']);
 const LISTED = new Set(['button', 'fieldset', 'input', 'object', 'output', 'select', 'textarea']);
 const CAN_BE_DISABLED = new Set(['button', 'input', 'select', 'textarea', 'fieldset', 'optgroup', 'option']);
@@ -35,7 +37,19 @@ export function inputType(element: PageElement): string | undefined {
   return INPUT_TYPES.has(type) ? type : 'text';
 }
 
-export const canBeDisabled = (element: PageElement): boolean => CAN_BE_DISABLED.has(element.name) && isHtml(element);
+/** What a button does to its form. Undefined for anything but a button. */
+export function buttonKind(element: PageElement): 'submit' | 'reset' | 'button' | undefined {
+  const type = element.name === 'button' ? element.attribs.type?.toLowerCase() : inputType(element);
+  if (type === 'submit' || type === 'reset' || type === 'button') return type;
+  if (element.name !== 'button') return type === 'image' ? 'submit' : undefined;
+  return hasAttribute(element, 'commandfor') || hasAttribute(element, 'command') ? 'button' : 'submit';
+}
+
+/** Whether it has one of these names, or is a custom element that takes part in forms. */
+const isControl = (element: PageElement, names: Set<string>): boolean =>
+  (names.has(element.name) && isHtml(element)) || element.rare?.isFormAssociated === true;
+
+export const canBeDisabled = (element: PageElement): boolean => isControl(element, CAN_BE_DISABLED);
 
 /** `:disabled`, which a disabled fieldset passes on. `aria-disabled` does not count. */
 export function isDisabled(element: PageElement): boolean {
@@ -66,47 +80,58 @@ export function editableState({ attribs }: PageElement): boolean | undefined {
   return value === '' || value === 'true' || value === 'plaintext-only' ? true : undefined;
 }
 
-/** `isContentEditable`. */
-export function isContentEditable(element: PageElement): boolean {
+/** The `contenteditable` element that makes this one editable. */
+export function editingHostOf(element: PageElement): PageElement | undefined {
   const decider = closest(element, (ancestor) => editableState(ancestor) !== undefined);
-  return decider !== undefined && editableState(decider) === true;
+  return decider && editableState(decider) ? decider : undefined;
 }
 
+export const isContentEditable = (element: PageElement): boolean => editingHostOf(element) !== undefined;
+
 /** Whether it is of a kind that can belong to a form. */
-export const isListed = (element: PageElement): boolean => LISTED.has(element.name) && isHtml(element);
+export const isListed = (element: PageElement): boolean => isControl(element, LISTED);
 
 /** The form that a control belongs to. */
 export function formOwnerOf(control: PageElement): PageElement | undefined {
   const id = control.attribs.form;
-  if (id === undefined)
-    return (control as ParsedElement).parserForm ?? closest(parentElement(control), ({ name }) => name === 'form');
-  const form = elementById(control, id);
-  return form?.name === 'form' ? form : undefined;
+  if (id !== undefined && isConnected(control)) {
+    const form = elementById(control, id);
+    return form?.name === 'form' ? form : undefined;
+  }
+  const { parserForm } = control;
+  if (parserForm && rootOf(parserForm) === rootOf(control)) return parserForm;
+  return closest(parentElement(control), ({ name }) => name === 'form');
 }
 
-const controlsByForm = memoize((root: PageRoot) => {
-  const controls = new Map<PageElement, PageElement[]>();
-  for (const control of filterElements(root, isListed)) {
-    const form = formOwnerOf(control);
-    if (form) addTo(controls, form, control);
-  }
-  return controls;
-});
+const controlsByForm = memoize(
+  (root: PageRoot) => {
+    const controls = new Map<PageElement, PageElement[]>();
+    for (const control of filterElements(root, isListed)) {
+      const form = formOwnerOf(control);
+      if (form) addTo(controls, form, control);
+    }
+    return controls;
+  },
+  ['form', 'id'],
+);
 
 /** `form.elements`, and its image buttons too. */
 export const controlsOf = (form: PageElement): readonly PageElement[] => controlsByForm(rootOf(form)).get(form) ?? [];
 
-const radioGroups = memoize((root: PageRoot) => {
-  const byForm = new Map<PageElement | undefined, Map<string, PageElement[]>>();
-  for (const radio of filterElements(root, (element) => inputType(element) === 'radio')) {
-    const { name } = radio.attribs;
-    const form = formOwnerOf(radio);
-    const byName = byForm.get(form) ?? new Map<string, PageElement[]>();
-    byForm.set(form, byName);
-    if (name) addTo(byName, name, radio);
-  }
-  return byForm;
-});
+const radioGroups = memoize(
+  (root: PageRoot) => {
+    const byForm = new Map<PageElement | undefined, Map<string, PageElement[]>>();
+    for (const radio of filterElements(root, (element) => inputType(element) === 'radio')) {
+      const { name } = radio.attribs;
+      const form = formOwnerOf(radio);
+      const byName = byForm.get(form) ?? new Map<string, PageElement[]>();
+      byForm.set(form, byName);
+      if (name) addTo(byName, name, radio);
+    }
+    return byForm;
+  },
+  ['form', 'id', 'name', 'type'],
+);
 
 /** The radio buttons of which only one can be checked, this one among them. */
 export function radioGroupOf(radio: PageElement): readonly PageElement[] {
@@ -144,40 +169,64 @@ export const optionLabel = (option: PageElement): string => option.attribs.label
 export const isListBox = (select: PageElement): boolean =>
   hasAttribute(select, 'multiple') || Number.parseInt(select.attribs.size ?? '', 10) > 1;
 
-/** The options of a select, chosen by HTML's rules: a drop-down has its last marked option, or else its first. */
-export function optionsOf(select: PageElement): OptionState[] {
-  const options = filterElements(select, ({ name }) => name === 'option').map((element) => ({
+export const selectOf = (option: PageElement): PageElement | undefined =>
+  closest(option, ({ name }) => name === 'select');
+
+export const optionElementsOf = memoize((parent: PageElement): readonly PageElement[] =>
+  filterElements(parent, ({ name }) => name === 'option'),
+);
+
+/** Whether an option asks to be chosen. */
+export const isMarked = (option: PageElement): boolean => option.live?.selected ?? hasAttribute(option, 'selected');
+
+/** By HTML's rules: a drop-down has its last marked option, or else its first. */
+export const selectedOptionsOf = memoize(
+  (select: PageElement): readonly PageElement[] => {
+    const options = optionElementsOf(select);
+    if (hasAttribute(select, 'multiple')) return options.filter(isMarked);
+    const chosen =
+      options.findLast(({ live }) => live?.selected) ??
+      options.findLast(isMarked) ??
+      (isListBox(select) ? undefined : options.find((option) => !isDisabled(option)));
+    // A script can leave a drop-down with nothing chosen.
+    return chosen && chosen.live?.selected !== false ? [chosen] : [];
+  },
+  [LIVE_STATE, 'selected', 'multiple', 'size', 'disabled'],
+);
+
+export function isSelected(option: PageElement): boolean {
+  const select = selectOf(option);
+  return select && !hasAttribute(select, 'multiple') ? selectedOptionsOf(select)[0] === option : isMarked(option);
+}
+
+export const optionsOf = (select: PageElement): OptionState[] =>
+  optionElementsOf(select).map((element) => ({
     element,
     value: controlValue(element),
     text: optionLabel(element),
-    selected: element.live?.selected ?? hasAttribute(element, 'selected'),
+    selected: isSelected(element),
     disabled: isDisabled(element),
   }));
-  if (hasAttribute(select, 'multiple')) return options;
-  const chosen =
-    options.findLast(({ element }) => element.live?.selected) ??
-    options.findLast(({ selected }) => selected) ??
-    // A script can leave a drop-down with nothing chosen.
-    (isListBox(select) ? undefined : options.find(({ disabled }) => !disabled));
-  for (const option of options) option.selected = option === chosen && option.element.live?.selected !== false;
-  return options;
-}
 
-/** What an input's `value` becomes when it is set to this text. */
-export const sanitizeValue = (input: PageElement, written: string): string =>
-  sanitizeAs(inputType(input) ?? '', input, written);
+/** What the `value` of an input or textarea becomes when it is set to this text. */
+export const sanitizeValue = (field: PageElement, written: string): string =>
+  field.name === 'textarea' ? written.replace(/\r\n?/g, '\n') : sanitizeAs(inputType(field) ?? '', field, written);
+
+/** Whether `value` is the attribute itself, as on buttons and checkboxes. */
+export const mirrorsValue = (input: PageElement): boolean => MIRRORING.has(inputType(input) ?? '');
 
 /** The `value` property, with a password in the clear. Output uses `shownValue`. */
 export function controlValue(element: PageElement): string {
   const { name, attribs, live } = element;
-  if (name === 'select') return optionsOf(element).find(({ selected }) => selected)?.value ?? '';
+  if (name === 'select') return selectedOptionsOf(element).slice(0, 1).map(controlValue).join('');
   if (name === 'option') return attribs.value ?? normalizeSpaces(textOf(element));
   const type = inputType(element);
   if (type === 'file') return live?.files?.[0] ? `C:\\fakepath\\${live.files[0]}` : '';
-  if (live?.value !== undefined) return live.value;
-  if (name === 'textarea' || name === 'output') return textOf(element);
   if (type === 'checkbox' || type === 'radio') return attribs.value ?? 'on';
-  return sanitizeValue(element, attribs.value ?? '');
+  if (mirrorsValue(element)) return attribs.value ?? '';
+  // A slider follows its bounds as they change.
+  if (live?.value !== undefined) return type === 'range' ? sanitizeValue(element, live.value) : live.value;
+  return sanitizeValue(element, name === 'textarea' || name === 'output' ? textOf(element) : (attribs.value ?? ''));
 }
 
 /** A field that holds a password, also while a "show password" button has made it plain text. */
@@ -192,7 +241,7 @@ export function shownValue(element: PageElement): string {
   return value && isPassword(element) ? PASSWORD_MASK : value;
 }
 
-const isLabelable = (element: PageElement) => LABELABLE.has(element.name) && inputType(element) !== 'hidden';
+const isLabelable = (element: PageElement) => isControl(element, LABELABLE) && inputType(element) !== 'hidden';
 
 /** The control that a label stands for. */
 export function controlOf(label: PageElement): PageElement | undefined {
@@ -202,14 +251,17 @@ export function controlOf(label: PageElement): PageElement | undefined {
   return control && isLabelable(control) ? control : undefined;
 }
 
-const labelsByControl = memoize((root: PageRoot) => {
-  const labels = new Map<PageElement, PageElement[]>();
-  for (const label of filterElements(root, ({ name }) => name === 'label')) {
-    const control = controlOf(label);
-    if (control) addTo(labels, control, label);
-  }
-  return labels;
-});
+const labelsByControl = memoize(
+  (root: PageRoot) => {
+    const labels = new Map<PageElement, PageElement[]>();
+    for (const label of filterElements(root, ({ name }) => name === 'label')) {
+      const control = controlOf(label);
+      if (control) addTo(labels, control, label);
+    }
+    return labels;
+  },
+  ['for', 'id', 'type'],
+);
 
 export const labelsOf = (control: PageElement): readonly PageElement[] =>
   (isLabelable(control) ? labelsByControl(rootOf(control)).get(control) : undefined) ?? [];

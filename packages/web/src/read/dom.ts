@@ -1,4 +1,6 @@
 // What the DOM would say about a snapshot's nodes.
+
+export { elementById } from '../tree/ids.js';
 export {
   controlOf,
   controlsOf,
@@ -26,7 +28,6 @@ export {
   childElements,
   closest,
   documentOf,
-  elementById,
   filterElements,
   findDeep,
   findElement,

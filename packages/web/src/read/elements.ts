@@ -1,6 +1,5 @@
 // Elements as records, for `interactiveElements`, `findElement` and `nodeDetails`. These need a styled snapshot.
 
-import type { AnyNode } from 'domhandler';
 import { withoutBlanks } from './collections.js';
 import { inputType } from './controls.js';
 import { selectOptionsOf } from './forms.js';
@@ -15,7 +14,7 @@ import {
 } from './interaction.js';
 import { flatten, type OutlineNode, outlineOf } from './outline.js';
 import { canonicalRole, roleOf, tabIndexOf } from './roles.js';
-import type { PageElement, View } from './snapshot.js';
+import type { AnyNode, PageElement, View } from './snapshot.js';
 import { normalizeSpaces, textOf, titleOf } from './text.js';
 import type { InteractiveElement, NodeDetails } from './types.js';
 import { uniqueSelector } from './unique-selector.js';

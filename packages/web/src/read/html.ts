@@ -1,6 +1,5 @@
-import type { AnyNode } from 'domhandler';
 import { shownAttribute } from './controls.js';
-import type { Snapshot } from './snapshot.js';
+import type { AnyNode, Snapshot } from './snapshot.js';
 import { isElement, isHtml, isRoot, isText, parentElement, tokensOf } from './walk.js';
 
 const VOID = new Set(
@@ -16,8 +15,7 @@ function serialize(node: AnyNode): string {
     const parent = parentElement(node);
     return parent && RAW_TEXT.has(parent.name) && isHtml(parent) ? node.data : encode(node.data, /[&<>\u00a0]/g);
   }
-  if ('data' in node)
-    return node.type === 'comment' ? `<!--${node.data}-->` : `<!DOCTYPE ${node.data.split(' ')[1] ?? ''}>`;
+  if ('data' in node) return node.type === 'comment' ? `<!--${node.data}-->` : `<!DOCTYPE ${node.names?.[0]}>`;
   let html = '';
   if (isElement(node)) {
     html = `<${node.name}`;
@@ -25,7 +23,7 @@ function serialize(node: AnyNode): string {
     html += '>';
     if (VOID.has(node.name) && isHtml(node)) return html;
   }
-  for (const child of node.children) html += serialize(child);
+  for (const child of ((isElement(node) && node.content) || node).children) html += serialize(child);
   return isRoot(node) || !isElement(node) ? html : `${html}</${node.name}>`;
 }
 

@@ -1,7 +1,7 @@
 // Finds the article among a page's menus, teasers and comments, by where its prose is.
-import type { AnyNode } from 'domhandler';
+
 import { roleOf } from './roles.js';
-import type { PageElement } from './snapshot.js';
+import type { AnyNode, PageElement } from './snapshot.js';
 import { normalizeSpaces, textOf, titleOf } from './text.js';
 import { linkTarget } from './urls.js';
 import { displayOf, isBlock, isDisplayed, renderedChildren, withinDepth } from './visibility.js';

@@ -1,10 +1,12 @@
 // https://html.spec.whatwg.org/multipage/microdata.html
+
+import { elementById } from '../tree/ids.js';
 import { addTo } from './collections.js';
 import type { PageElement, PageRoot } from './snapshot.js';
 import { normalizeSpaces, textOf } from './text.js';
 import type { MicrodataItem } from './types.js';
 import { baseUrlOf, resolveUrl } from './urls.js';
-import { childElements, closest, elementById, filterElements, hasAttribute, parentElement, tokensOf } from './walk.js';
+import { childElements, closest, filterElements, hasAttribute, parentElement, tokensOf } from './walk.js';
 
 const VALUE_ATTRIBUTES = new Map(
   Object.entries({
@@ -38,14 +40,15 @@ function plainValue(element: PageElement): string {
 
 function propertyElements(item: PageElement, budget: { steps: number }): PageElement[] {
   const referred = tokensOf(item.attribs.itemref).flatMap((id) => elementById(item, id) ?? []);
-  const pending = [...childElements(item), ...referred].reverse();
+  const pending = [...childElements(item), ...referred].toReversed();
   const seen = new Set([item]);
   const found: PageElement[] = [];
   for (let element = pending.pop(); element && budget.steps-- > 0; element = pending.pop()) {
     if (seen.has(element)) continue;
     seen.add(element);
     if (element.attribs.itemprop) found.push(element);
-    if (!hasAttribute(element, 'itemscope')) for (const child of childElements(element).reverse()) pending.push(child);
+    if (!hasAttribute(element, 'itemscope'))
+      for (const child of childElements(element).toReversed()) pending.push(child);
   }
   return found;
 }

@@ -1,4 +1,6 @@
 // Accessible names, by https://www.w3.org/TR/accname-1.2/ and HTML's mapping to it.
+
+import { elementById } from '../tree/ids.js';
 import { inputType, labelsOf, optionLabel, optionsOf, shownValue } from './controls.js';
 import { roleOf } from './roles.js';
 import type { PageElement } from './snapshot.js';
@@ -13,17 +15,7 @@ import {
   textStyleAt,
   textStyleIn,
 } from './visibility.js';
-import {
-  closest,
-  elementById,
-  filterElements,
-  firstChildNamed,
-  flatChildren,
-  isElement,
-  isHtml,
-  isText,
-  tokensOf,
-} from './walk.js';
+import { closest, filterElements, firstChildNamed, flatChildren, isElement, isHtml, isText, tokensOf } from './walk.js';
 
 const NAMED_BY_CONTENT = new Set(
   tokensOf(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox menuitemradio option radio

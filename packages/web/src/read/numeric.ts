@@ -1,5 +1,6 @@
 // The range and step of number, date and time inputs.
-import { inputType, sanitizeValue } from './controls.js';
+import { inputType } from './controls.js';
+import { sanitizeAs } from './sanitize.js';
 import type { PageElement } from './snapshot.js';
 
 const DAY_MS = 86_400_000;
@@ -27,6 +28,7 @@ const dateTime = (text: string) => day(text.split('T')[0] as string) + time(text
 /** For each type: how a valid value is read, one unit of `step` in those terms, the default step, and its zero. */
 const TYPES: Record<string, [parse: (text: string) => number, unit: number, step: number, zero: number] | undefined> = {
   number: [Number, 1, 1, 0],
+  range: [Number, 1, 1, 0],
   date: [day, DAY_MS, 1, 0],
   month: [month, 1, 1, 0],
   week: [week, 7 * DAY_MS, 1, -3 * DAY_MS],
@@ -44,13 +46,14 @@ export interface NumericRules {
   base: number;
 }
 
-/** Undefined for other types, and for a slider, whose value is always in range. */
+/** Undefined for other types. */
 export function numericRules(input: PageElement): NumericRules | undefined {
-  const type = TYPES[inputType(input) ?? ''];
+  const name = inputType(input) ?? '';
+  const type = TYPES[name];
   if (!type) return undefined;
   const [read, unit, defaultStep, zero] = type;
   const parse = (text = '') => {
-    const valid = sanitizeValue(input, text);
+    const valid = sanitizeAs(name === 'range' ? 'number' : name, input, text);
     return valid === '' ? undefined : read(valid);
   };
   const { attribs } = input;

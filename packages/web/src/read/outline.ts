@@ -1,10 +1,10 @@
 // The page as a person would describe it: its controls, headings, landmarks and text, without the markup around them.
-import type { AnyNode, Text } from 'domhandler';
+
 import { controlOf, editableState } from './controls.js';
 import { hiddenControlOf, type Interaction, interactionOf, labelOf } from './interaction.js';
 import { isAriaHidden, isNamedByContent, nameWhenShown } from './names.js';
 import { hasAriaLabel, roleOf, tabIndexOf } from './roles.js';
-import type { PageElement } from './snapshot.js';
+import type { AnyNode, PageElement, Text } from './snapshot.js';
 import { keepsSpaces, normalizeSpaces, transformText } from './text.js';
 import {
   displayOf,

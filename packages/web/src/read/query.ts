@@ -1,10 +1,9 @@
 import { LpError, messageOf } from '@lp/base/errors';
-import type { ParentNode } from 'domhandler';
 import { compileList } from './selectors/compile.js';
 import { MatchContext, type Matcher } from './selectors/context.js';
 import { parseSelectors } from './selectors/syntax.js';
-import type { PageElement } from './snapshot.js';
-import { documentOf, findDeep, isElement, rootOf } from './walk.js';
+import type { PageElement, ParentNode } from './snapshot.js';
+import { findDeep, isElement, rootOf } from './walk.js';
 
 const MOST_COMPILED = 500;
 export const LONGEST_SELECTOR = 20_000;
@@ -20,7 +19,8 @@ function hintFor(selector: string): string {
   return 'Use a selector that document.querySelector takes, such as a.next or input[name="q"].';
 }
 
-function matcherOf(selector: string): Matcher {
+/** Throws `bad_selector` unless Chromium would take it. */
+export function matcherOf(selector: string): Matcher {
   let matcher = compiled.get(selector);
   if (matcher) return matcher;
   try {
@@ -51,11 +51,6 @@ export function checkSelector(selector: string): void {
   matcherOf(selector);
 }
 
-function enter(context: MatchContext, tree: ParentNode): void {
-  context.tree = rootOf(tree);
-  context.quirks = documentOf(context.tree)['x-mode'] === 'quirks';
-}
-
 /**
  * `querySelectorAll`, followed by the matches in open shadow roots and frames. To combinators, the top of a shadow
  * root or frame is a child of its host. Many queries of a tree that does not change between them can share a context.
@@ -74,7 +69,7 @@ export function queryAll(
   let current: ParentNode | undefined;
   if (limit > 0)
     findDeep(scope, (element, tree) => {
-      if (tree !== current) enter(context, tree);
+      if (tree !== current) context.enter(rootOf(tree));
       current = tree;
       return matcher(element, context) && found.push(element) >= limit;
     });
@@ -87,6 +82,6 @@ export const queryFirst = (scope: ParentNode, selector: string): PageElement | u
 export function matches(element: PageElement, selector: string): boolean {
   const context = new MatchContext(true);
   context.scope = element;
-  enter(context, element);
+  context.enter(rootOf(element));
   return matcherOf(selector)(element, context);
 }

@@ -1,4 +1,4 @@
-import { memoize } from './collections.js';
+import { memoize } from '../tree/memos.js';
 import { editableState, inputType, isDisabled, isListBox } from './controls.js';
 import type { PageElement } from './snapshot.js';
 import { linkTarget } from './urls.js';

@@ -1,5 +1,4 @@
-import type { AnyNode } from 'domhandler';
-import type { PageElement, Snapshot } from './snapshot.js';
+import type { AnyNode, PageElement, Snapshot } from './snapshot.js';
 import {
   displayOf,
   isBlock,

@@ -1,8 +1,7 @@
-import type { AnyNode } from 'domhandler';
 import { inputType, optionsOf } from './controls.js';
 import { checkedStateOf, displayedValue, hiddenControlOf, isUnavailable } from './interaction.js';
 import { type OutlineNode, outlineOf } from './outline.js';
-import type { PageElement, View } from './snapshot.js';
+import type { AnyNode, PageElement, View } from './snapshot.js';
 import { titleOf } from './text.js';
 import type { TreeOptions } from './types.js';
 import { isElement, isRoot } from './walk.js';

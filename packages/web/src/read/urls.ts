@@ -1,7 +1,6 @@
 import { withoutFragment } from '@lp/net/url';
-import type { AnyNode } from 'domhandler';
-import { memoize } from './collections.js';
-import type { PageElement, PageRoot } from './snapshot.js';
+import { memoize } from '../tree/memos.js';
+import type { AnyNode, PageElement, PageRoot } from './snapshot.js';
 import { documentOf, findElement, hasAttribute, isHtml } from './walk.js';
 
 /** A path from the root, or a fragment, that the URL parser would leave as it is. Most links are one. */
@@ -38,8 +37,10 @@ export function resolveUrl(url: string, base?: string): string | undefined {
   }
 }
 
-const baseElementOf = memoize((document: PageRoot) =>
-  findElement(document, (element) => element.name === 'base' && hasAttribute(element, 'href') && isHtml(element)),
+const baseElementOf = memoize(
+  (document: PageRoot) =>
+    findElement(document, (element) => element.name === 'base' && hasAttribute(element, 'href') && isHtml(element)),
+  ['href'],
 );
 
 /** What relative URLs at this node are resolved against. */

@@ -1,39 +1,63 @@
 // Constraint validation: why a browser would refuse to send a control's value.
-import { controlValue, inputType, isChecked, isDisabled, isListBox, optionsOf, radioGroupOf } from './controls.js';
+import type { Problems } from '../tree/state.js';
+import {
+  buttonKind,
+  controlValue,
+  inputType,
+  isChecked,
+  isDisabled,
+  isListBox,
+  isListed,
+  optionElementsOf,
+  radioGroupOf,
+  selectedOptionsOf,
+} from './controls.js';
 import { numericRules } from './numeric.js';
+import { matchesPattern } from './pattern.js';
 import type { PageElement } from './snapshot.js';
-import { closest, documentOf, hasAttribute } from './walk.js';
+import { closest, hasAttribute } from './walk.js';
 
-const NEVER_CHECKED = new Set(['hidden', 'submit', 'image', 'reset', 'button', 'range', 'color']);
 const TEXT_TYPES = new Set(['text', 'search', 'tel', 'url', 'email', 'password']);
+const BARRED = new Set(['hidden', 'reset', 'button', 'image', 'fieldset', 'object', 'output']);
+const ALWAYS_FILLED = new Set(['submit', 'range', 'color']);
 const LABEL = '[a-z\\d](?:[a-z\\d-]{0,61}[a-z\\d])?';
 const EMAIL = new RegExp(`^[\\w.!#$%&'*+/=?^\`{|}~-]+@${LABEL}(?:\\.${LABEL})*$`, 'i');
-/** The time that the slow patterns of one document get in all, and what counts as slow. */
-const PATTERN_BUDGET_MS = 2000;
-const SLOW_PATTERN_MS = 200;
+/** The rounding error that a count of steps may have. */
+export const STEP_TOLERANCE = 1e-7;
 
-const spentOnPatterns = new WeakMap<object, number>();
+const MISSING: Record<string, string> = {
+  checkbox: 'Please check this box if you want to proceed.',
+  radio: 'Please select one of these options.',
+  select: 'Please select an item in the list.',
+  file: 'Please select a file.',
+};
+
+/** Each flag in the order that Chromium reports them, as the end of a sentence that never quotes the value. */
+const EXPLANATIONS: Record<keyof Problems, (control: PageElement) => string> = {
+  customError: () => 'was refused by the page',
+  badInput: () => 'is not a number',
+  valueMissing: () => 'is required',
+  typeMismatch: (control) => (inputType(control) === 'url' ? 'is not a URL' : 'is not an email address'),
+  patternMismatch: ({ attribs }) => `does not match the pattern ${attribs.pattern}`,
+  tooLong: ({ attribs }) => `takes at most ${attribs.maxlength} characters`,
+  tooShort: ({ attribs }) => `needs at least ${attribs.minlength} characters`,
+  rangeUnderflow: ({ attribs }) => `must be ${attribs.min} or more`,
+  rangeOverflow: ({ attribs }) => `must be ${attribs.max} or less`,
+  stepMismatch: () => 'is not one of the allowed steps',
+};
+const FLAGS = Object.keys(EXPLANATIONS) as (keyof Problems)[];
+
+/** The type of an input or button, and the name of anything else. */
+const typeOf = (control: PageElement): string => inputType(control) ?? buttonKind(control) ?? control.name;
 
 /** A control whose length `maxlength` and `minlength` limit. */
 export const holdsText = (control: PageElement): boolean =>
   control.name === 'textarea' || TEXT_TYPES.has(inputType(control) ?? '');
 
-/** `willValidate`, for the controls that can be invalid. */
 export function willValidate(control: PageElement): boolean {
-  const { name } = control;
-  const isField = name === 'textarea' || (name === 'input' && !NEVER_CHECKED.has(inputType(control) ?? ''));
-  if (name !== 'select' && (!isField || hasAttribute(control, 'readonly'))) return false;
-  return !isDisabled(control) && !closest(control, (ancestor) => ancestor.name === 'datalist');
-}
-
-/** The end of a sentence that starts with the control's name. Undefined when it is valid. It never quotes the value. */
-export function problemWith(control: PageElement): string | undefined {
-  if (!willValidate(control)) return;
-  const type = inputType(control) ?? control.name;
-  if (isMissing(control, type)) return 'is required';
-  const value = controlValue(control);
-  if (value === '') return;
-  return holdsText(control) ? textProblem(control, type, value) : (rangeProblem(control) ?? stepProblem(control));
+  if (!isListed(control) || BARRED.has(typeOf(control)) || isDisabled(control)) return false;
+  if (control.name !== 'select' && hasAttribute(control, 'readonly')) return false;
+  return !closest(control, ({ name }) => name === 'datalist');
 }
 
 function isMissing(control: PageElement, type: string): boolean {
@@ -41,73 +65,100 @@ function isMissing(control: PageElement, type: string): boolean {
     const group = radioGroupOf(control);
     return group.some((radio) => hasAttribute(radio, 'required')) && !group.some(isChecked);
   }
-  if (!hasAttribute(control, 'required')) return false;
+  if (!hasAttribute(control, 'required') || ALWAYS_FILLED.has(type) || !willValidate(control)) return false;
   if (type === 'checkbox') return !isChecked(control);
   if (type !== 'select') return controlValue(control) === '';
-  const options = optionsOf(control);
-  const [first] = options;
-  const placeholder =
-    !isListBox(control) && first?.value === '' && first.element.parent === control ? first : undefined;
-  return !options.some((option) => option.selected && option !== placeholder);
+  const [first] = optionElementsOf(control);
+  const hasPlaceholder = !isListBox(control) && first?.parent === control && controlValue(first) === '';
+  return selectedOptionsOf(control).every((option) => hasPlaceholder && option === first);
 }
 
-function textProblem(control: PageElement, type: string, value: string): string | undefined {
+function emailMessage(address: string): string {
+  const [local, domain] = address.split('@');
+  if (domain === undefined) return `Please include an '@' in the email address. '${address}' is missing an '@'.`;
+  if (!local) return `Please enter a part followed by '@'. '${address}' is incomplete.`;
+  return domain ? 'Please enter an email address.' : `Please enter a part following '@'. '${address}' is incomplete.`;
+}
+
+function textProblems(control: PageElement, type: string, value: string): Problems {
+  const problems: Problems = {};
   const { pattern, minlength = '', maxlength = '' } = control.attribs;
   const values = type === 'email' && hasAttribute(control, 'multiple') ? value.split(',') : [value];
-  if (type === 'email' && !values.every((address) => EMAIL.test(address))) return 'is not an email address';
-  if (type === 'url' && !URL.canParse(value)) return 'is not a URL';
+  const badAddress = type === 'email' ? values.find((address) => !EMAIL.test(address)) : undefined;
+  if (badAddress !== undefined) problems.typeMismatch = emailMessage(badAddress);
+  if (type === 'url' && !URL.canParse(value)) problems.typeMismatch = 'Please enter a URL.';
   if (type !== 'textarea' && pattern !== undefined && !matchesPattern(control, pattern, values))
-    return `does not match the pattern ${pattern}`;
-  // Lengths bind only what the user typed.
-  if (control.live?.value === undefined) return;
-  if (value.length < Number.parseInt(minlength, 10)) return `needs at least ${minlength} characters`;
-  if (/^\d/.test(maxlength) && value.length > Number.parseInt(maxlength, 10))
-    return `takes at most ${maxlength} characters`;
+    problems.patternMismatch = 'Please match the requested format.';
+  // Lengths bind only what the user typed. A copy of a page does not tell who set a value.
+  const isTyped = control.owner ? control.rare?.typed !== undefined : control.live?.value !== undefined;
+  if (!isTyped) return problems;
+  const least = Number.parseInt(minlength, 10);
+  const most = Number.parseInt(maxlength, 10);
+  const using = `(you are currently using ${value.length} character${value.length === 1 ? '' : 's'}).`;
+  if (value.length < least) problems.tooShort = `Please lengthen this text to ${least} characters or more ${using}`;
+  if (most >= 0 && value.length > most)
+    problems.tooLong = `Please shorten this text to ${most} characters or less ${using}`;
+  return problems;
 }
 
-function matchesPattern(control: PageElement, pattern: string, values: string[]): boolean {
-  let regex: RegExp;
-  try {
-    regex = new RegExp(`^(?:${new RegExp(pattern, 'v').source})$`, 'v');
-  } catch {
-    return true;
-  }
-  const test = () => values.every((value) => regex.test(value));
-  // The page wrote the pattern, and it may backtrack for ever. Chromium gives up on such a match too, and fails it.
-  const vm = globalThis.process?.getBuiltinModule?.('node:vm');
-  const spent = spentOnPatterns.get(documentOf(control)) ?? 0;
-  const timeout = Math.max(PATTERN_BUDGET_MS - spent, SLOW_PATTERN_MS);
-  const startedAt = Date.now();
-  try {
-    return vm ? vm.runInNewContext('test()', { test }, { timeout }) : test();
-  } catch (thrown) {
-    return (thrown as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && test();
-  } finally {
-    const took = Date.now() - startedAt;
-    if (took > SLOW_PATTERN_MS) spentOnPatterns.set(documentOf(control), spent + took);
-  }
-}
-
-function rangeProblem(control: PageElement): string | undefined {
+function rangeProblems(control: PageElement, type: string, text: string): Problems {
   const rules = numericRules(control);
-  const value = rules?.parse(controlValue(control));
-  if (!rules || value === undefined) return;
-  const { min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY } = rules;
+  const value = rules?.parse(text);
+  if (!rules || value === undefined) return {};
+  const problems: Problems = {};
+  const { min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY, step, base } = rules;
+  const { min: low, max: high } = control.attribs;
   // A range of times may run past midnight.
-  const isWrapped = inputType(control) === 'time' && max < min;
-  if (value < min && !(isWrapped && value <= max)) return `must be ${control.attribs.min} or more`;
-  if (value > max && !isWrapped) return `must be ${control.attribs.max} or less`;
+  const isInWrappedRange = type === 'time' && max < min && (value >= min || value <= max);
+  if (value < min && !isInWrappedRange)
+    problems.rangeUnderflow =
+      type === 'number' ? `Value must be greater than or equal to ${low}.` : `Value must be ${low} or later.`;
+  if (value > max && !isInWrappedRange)
+    problems.rangeOverflow =
+      type === 'number' ? `Value must be less than or equal to ${high}.` : `Value must be ${high} or earlier.`;
+  const steps = step ? (value - base) / step : 0;
+  if (step && Math.abs(steps - Math.round(steps)) > STEP_TOLERANCE) {
+    const [below, above] = [Math.floor(steps), Math.ceil(steps)].map((count) =>
+      Number((base + count * step).toPrecision(15)),
+    );
+    problems.stepMismatch = `Please enter a valid value. The two nearest valid values are ${below} and ${above}.`;
+  }
+  return problems;
+}
+
+/** The flags of `ValidityState`, which are set even where `willValidate` is false. */
+export function problemsOf(control: PageElement): Problems {
+  const { rare } = control;
+  if (rare?.isFormAssociated) return rare.problems ?? {};
+  const type = typeOf(control);
+  const value = control.name === 'input' || control.name === 'textarea' ? controlValue(control) : '';
+  const problems = { ...rare?.problems };
+  if (value) Object.assign(problems, (holdsText(control) ? textProblems : rangeProblems)(control, type, value));
+  else if (type === 'number' && rare?.typed) problems.badInput = 'Please enter a number.';
+  if (isMissing(control, type)) problems.valueMissing = MISSING[type] ?? 'Please fill out this field.';
+  return problems;
+}
+
+function firstProblem(control: PageElement): [flag: keyof Problems, message: string] | undefined {
+  const problems = willValidate(control) ? problemsOf(control) : {};
+  const flag = FLAGS.find((each) => each in problems);
+  return flag && [flag, problems[flag] ?? ''];
+}
+
+export const isInvalid = (control: PageElement): boolean => firstProblem(control) !== undefined;
+
+export const validationMessageOf = (control: PageElement): string => firstProblem(control)?.[1] ?? '';
+
+/** The end of a sentence that starts with the control's name. Undefined when it is valid. It never quotes the value. */
+export function problemWith(control: PageElement): string | undefined {
+  const flag = firstProblem(control)?.[0];
+  return flag && EXPLANATIONS[flag](control);
 }
 
 /** Undefined for a control that has no range. */
 export function isOutOfRange(control: PageElement): boolean | undefined {
   const rules = numericRules(control);
-  return (rules?.min ?? rules?.max) === undefined ? undefined : rangeProblem(control) !== undefined;
-}
-
-function stepProblem(control: PageElement): string | undefined {
-  const rules = numericRules(control);
-  const value = rules?.parse(controlValue(control));
-  const steps = rules?.step && value !== undefined ? (value - rules.base) / rules.step : 0;
-  if (Math.abs(steps - Math.round(steps)) > 1e-7) return 'is not one of the allowed steps';
+  if (!rules || (rules.min ?? rules.max) === undefined) return undefined;
+  const { rangeUnderflow, rangeOverflow } = problemsOf(control);
+  return (rangeUnderflow ?? rangeOverflow) !== undefined;
 }

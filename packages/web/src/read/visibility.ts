@@ -1,8 +1,7 @@
 // What is rendered. These need a styled snapshot.
 
-import type { AnyNode, ChildNode } from 'domhandler';
-import { memoize } from './collections.js';
-import type { PageElement, Style } from './snapshot.js';
+import { memoize } from '../tree/memos.js';
+import type { AnyNode, ChildNode, PageElement, Style } from './snapshot.js';
 import { assignedNodes, firstChildNamed, flatChildren, flatParent, hasAttribute, isElement, isRoot } from './walk.js';
 
 const PLAIN: Style = {};

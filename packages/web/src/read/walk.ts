@@ -1,23 +1,21 @@
-// Ways through a snapshot. Indexes are kept for each root, so a tree's shape and ids must not change once it is read.
+// Ways through a tree.
+import { memoize } from '../tree/memos.js';
+import { DOCUMENT, HTML } from '../tree/node-types.js';
+import { addTo } from './collections.js';
+import type { AnyNode, ChildNode, PageElement, PageRoot, ParentNode, Text } from './snapshot.js';
 
-import type { AnyNode, ChildNode, ParentNode, Text } from 'domhandler';
-import { addTo, memoize } from './collections.js';
-import type { PageElement, PageRoot } from './snapshot.js';
-
-const HTML_NAMESPACE = 'http://www.w3.org/1999/xhtml';
 const NO_NODES: readonly ChildNode[] = [];
 
-export function isElement(node: AnyNode): node is PageElement {
-  const type: string = node.type;
-  return type === 'tag' || type === 'script' || type === 'style';
-}
+export const isElement = (node: AnyNode): node is PageElement => node.type === 'tag';
 
 export const isText = (node: AnyNode): node is Text => node.type === 'text';
 
 export const isRoot = (node: AnyNode): node is PageRoot => node.type === 'root';
 
+export const hasChildren = (node: AnyNode): node is ParentNode => isElement(node) || isRoot(node);
+
 /** False for SVG and MathML. */
-export const isHtml = ({ namespace }: PageElement): boolean => namespace === HTML_NAMESPACE || namespace === undefined;
+export const isHtml = ({ namespace }: PageElement): boolean => namespace === HTML;
 
 export const hasAttribute = (element: PageElement, name: string): boolean => element.attribs[name] !== undefined;
 
@@ -34,59 +32,101 @@ export function closest(node: AnyNode | undefined, test: (element: PageElement) 
   return undefined;
 }
 
-export const childElements = (parent: ParentNode): PageElement[] => parent.children.filter(isElement);
+/** Like `children`, the list is not for keeping across a change. */
+export function childElements(parent: ParentNode): readonly PageElement[] {
+  parent.elementList ??= parent.children.filter(isElement);
+  return parent.elementList;
+}
 
 export function firstChildNamed(parent: ParentNode, name: string): PageElement | undefined {
   return parent.children.find((child): child is PageElement => isElement(child) && child.name === name);
 }
 
-/** The document or shadow root that holds a node. */
+/** The document or shadow root that holds a node. In a tree that a script has yet to insert, it may be any node. */
 export function rootOf(node: AnyNode): PageRoot {
   let at = node;
   while (at.parent) at = at.parent;
   return at as PageRoot;
 }
 
-export const isShadowRoot = (root: PageRoot): boolean => root.host !== undefined && root.host.shadow === root;
+export const isShadowRoot = (root: PageRoot): boolean => root.shadowInit !== undefined;
 
-/** The document that holds a node, which is a frame's own for a node in a frame. */
-export function documentOf(node: AnyNode): PageRoot {
+/** The parent, or the host of a shadow root. */
+export const parentOrHost = (node: AnyNode): ParentNode | undefined =>
+  node.parent ?? (isRoot(node) && isShadowRoot(node) ? node.host : undefined);
+
+function shadowIncludingRootOf(node: AnyNode): PageRoot {
   let root = rootOf(node);
   while (root.host && isShadowRoot(root)) root = rootOf(root.host);
   return root;
 }
 
-function searchBelow(scope: ParentNode, test: (element: PageElement) => unknown): PageElement | undefined {
-  let node = scope.children[0];
+/** The document that holds a node, which is a frame's own for a node in a frame. */
+export const documentOf = (node: AnyNode): PageRoot => node.owner ?? shadowIncludingRootOf(node);
+
+export const isConnected = (node: AnyNode): boolean => shadowIncludingRootOf(node).nodeType === DOCUMENT;
+
+export function contains(ancestor: AnyNode, node: AnyNode | undefined): boolean {
+  for (let at: AnyNode | null | undefined = node; at; at = at.parent) if (at === ancestor) return true;
+  return false;
+}
+
+export function isShadowIncludingAncestor(ancestor: AnyNode, node: AnyNode | undefined): boolean {
+  for (let at = node; at; at = parentOrHost(at)) if (at === ancestor) return true;
+  return false;
+}
+
+/** The node after `node` and its descendants, inside `root`. */
+export function after(node: AnyNode, root?: AnyNode): ChildNode | null {
+  for (let at: AnyNode | null = node; at && at !== root; at = at.parent) if (at.next) return at.next;
+  return null;
+}
+
+/** The next node in tree order, inside `root`. */
+export const following = (node: AnyNode, root?: AnyNode): ChildNode | null =>
+  (hasChildren(node) && node.firstChild) || after(node, root);
+
+/** Visits `root` and all below it, with each shadow tree before its host's children. */
+export function eachShadowIncluding(root: AnyNode, visit: (node: AnyNode) => void): void {
+  for (let node: AnyNode | null = root; node; node = following(node, root)) {
+    visit(node);
+    if (isElement(node) && node.shadow) eachShadowIncluding(node.shadow, visit);
+  }
+}
+
+/** Whether `a` comes before `b`. Both are in one tree, and an ancestor comes first. */
+export function precedes(a: AnyNode, b: AnyNode): boolean {
+  const branchesToA = new Map<AnyNode, AnyNode | null>();
+  for (let node: AnyNode | null = a, child = null; node; child = node, node = node.parent) branchesToA.set(node, child);
+  let common: AnyNode | null = b;
+  let branchToB: AnyNode | null = null;
+  for (; common && !branchesToA.has(common); common = common.parent) branchToB = common;
+  if (!common || !branchToB) return false;
+  let forward = branchesToA.get(common) ?? null;
+  if (!forward) return true;
+  // Looking both ways keeps neighbours quick in a long list.
+  for (let backward: AnyNode | null = forward; forward && backward !== branchToB; backward = backward?.prev ?? null) {
+    if (forward === branchToB) return true;
+    forward = forward.next;
+  }
+  return false;
+}
+
+/** The first descendant in the same tree that passes the test, in document order. */
+export function findElement(scope: ParentNode, test: (element: PageElement) => unknown): PageElement | undefined {
+  let node = scope.firstChild;
   while (node) {
     if (isElement(node)) {
       if (test(node)) return node;
-      if (node.children.length > 0) {
-        node = node.children[0];
+      if (node.firstChild) {
+        node = node.firstChild;
         continue;
       }
     }
-    while (!node.next) {
-      if (node.parent === scope || !node.parent) return undefined;
-      node = node.parent as ChildNode;
-    }
-    node = node.next;
+    node = node.next ?? after(node, scope);
   }
   return undefined;
 }
-
-/** A page is searched many times, and a list is much quicker to go through than a tree. */
-const elementsOf = memoize((root: PageRoot) => {
-  const elements: PageElement[] = [];
-  searchBelow(root, (element) => {
-    elements.push(element);
-  });
-  return elements;
-});
-
-/** The first descendant in the same tree that passes the test, in document order. Template content is left out. */
-export const findElement = (scope: ParentNode, test: (element: PageElement) => unknown): PageElement | undefined =>
-  isRoot(scope) ? elementsOf(scope).find(test) : searchBelow(scope, test);
 
 /** Every descendant in the same tree that passes the test. */
 export function filterElements(scope: ParentNode, test: (element: PageElement) => unknown): PageElement[] {
@@ -118,32 +158,30 @@ export function findDeep(
   return undefined;
 }
 
-const idsOf = memoize((root: PageRoot) => {
-  const ids = new Map<string, PageElement>();
-  findElement(root, (element) => {
-    const { id } = element.attribs;
-    if (id && !ids.has(id)) ids.set(id, element);
-  });
-  return ids;
-});
+const slottingOf = memoize(
+  (shadow: PageRoot) => {
+    const byName = new Map<string, PageElement>();
+    for (const slot of filterElements(shadow, ({ name }) => name === 'slot').reverse())
+      byName.set(slot.attribs.name ?? '', slot);
+    const manualSlots = shadow.shadowInit?.manualSlots;
+    const slots = new Map<AnyNode, PageElement>();
+    const assigned = new Map<PageElement, ChildNode[]>();
+    for (const child of shadow.host?.children ?? NO_NODES) {
+      const named = isElement(child) ? byName.get(child.attribs.slot ?? '') : isText(child) && byName.get('');
+      const slot = manualSlots ? manualSlots.get(child) : named;
+      if (!slot) continue;
+      slots.set(child, slot);
+      addTo(assigned, slot, child);
+    }
+    return { slots, assigned };
+  },
+  ['name', 'slot'],
+);
 
-/** The element with this id in the tree of `node`. */
-export const elementById = (node: AnyNode, id: string): PageElement | undefined => idsOf(rootOf(node)).get(id);
-
-const slottingOf = memoize((shadow: PageRoot) => {
-  const byName = new Map<string, PageElement>();
-  for (const slot of filterElements(shadow, ({ name }) => name === 'slot').reverse())
-    byName.set(slot.attribs.name ?? '', slot);
-  const slots = new Map<AnyNode, PageElement>();
-  const assigned = new Map<PageElement, ChildNode[]>();
-  for (const child of shadow.host?.children ?? NO_NODES) {
-    const slot = isElement(child) ? byName.get(child.attribs.slot ?? '') : isText(child) && byName.get('');
-    if (!slot) continue;
-    slots.set(child, slot);
-    addTo(assigned, slot, child);
-  }
-  return { slots, assigned };
-});
+export function assignedSlotOf(node: AnyNode): PageElement | undefined {
+  const shadow = parentElement(node)?.shadow;
+  return shadow && slottingOf(shadow).slots.get(node);
+}
 
 /** The nodes that a slot shows in place of its own children. */
 export function assignedNodes(slot: PageElement): readonly ChildNode[] | undefined {
@@ -157,7 +195,7 @@ export function flatChildren(node: AnyNode): readonly ChildNode[] {
   const inner = node.shadow ?? node.frame;
   if (inner) return inner.children;
   if (node.name === 'slot') return assignedNodes(node) ?? node.children;
-  return node.name === 'template' ? NO_NODES : node.children;
+  return node.children;
 }
 
 /** The inverse of `flatChildren`. Undefined for the top `html` element, and for a host's child that no slot takes. */
@@ -166,7 +204,7 @@ export function flatParent(node: AnyNode): PageElement | undefined {
   const { parent } = node;
   if (!parent) return undefined;
   if (!isElement(parent)) return (parent as PageRoot).host;
-  return parent.shadow ? slottingOf(parent.shadow).slots.get(node) : parent;
+  return parent.shadow ? assignedSlotOf(node) : parent;
 }
 
 /** Visits the elements below `scope` in the order of rendering. Returning false skips an element's content. */

@@ -1,9 +1,11 @@
 // Changing the value of a field.
-import { appendChild, createText } from '@lp/web/html/nodes';
+
 import { controlValue, inputType, isListBox, optionsOf, sanitizeValue, withAsciiDomains } from '@lp/web/read/controls';
 import type { PageElement } from '@lp/web/read/snapshot';
 import { holdsText } from '@lp/web/read/validity';
 import { closest } from '@lp/web/read/walk';
+import { replaceAll } from '@lp/web/tree/mutate';
+import { createText } from '@lp/web/tree/nodes';
 import type { Editor, Tab } from './tab.js';
 
 /** A field that takes its text key by key, unlike a date picker or a slider. */
@@ -43,9 +45,7 @@ export function fill(tab: Tab, field: PageElement, value: string): void {
   if (hasCaret(field)) insertText(tab, field, placeCaret(tab, field, 'all'), value);
   else if (field.name === 'input') tab.set(field, { value: sanitizeValue(field, value.trim()) });
   else {
-    for (const child of field.children) child.parent = null;
-    field.children = [];
-    appendChild(field, createText(value));
+    replaceAll(field, createText(value));
     tab.changed();
     if (value.includes('\n')) tab.signal('several lines were typed into an editable element');
   }

@@ -5,7 +5,8 @@ import { withoutFragment } from '@lp/net/url';
 import { parseRefresh, type Refresh } from '@lp/web/html/refresh';
 import type { PageElement, PageRoot } from '@lp/web/read/snapshot';
 import { baseUrlOf, resolveUrl } from '@lp/web/read/urls';
-import { closest, elementById, findElement, flatParent, hasAttribute, isHtml } from '@lp/web/read/walk';
+import { closest, findElement, flatParent, hasAttribute, isHtml } from '@lp/web/read/walk';
+import { elementById } from '@lp/web/tree/ids';
 import { blankFrame, fetchFrame, type LoadedFrame } from './frames.js';
 import { framesAround, type Tab } from './tab.js';
 

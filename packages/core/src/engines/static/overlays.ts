@@ -1,6 +1,7 @@
 // What opens and closes without a script: details, popovers and dialogs.
 import type { PageElement } from '@lp/web/read/snapshot';
-import { closest, elementById, filterElements, findElement, hasAttribute, rootOf } from '@lp/web/read/walk';
+import { closest, filterElements, findElement, hasAttribute, rootOf } from '@lp/web/read/walk';
+import { elementById } from '@lp/web/tree/ids';
 import { isFocusable } from './focus.js';
 import type { Tab } from './tab.js';
 

@@ -1,8 +1,8 @@
 import type { Initiator } from '@lp/net/types';
 import type { DocumentHost, DocumentSource, UploadFile } from '@lp/web/engine/contract';
-import type { LiveState, PageElement, PageRoot, Snapshot } from '@lp/web/read/snapshot';
+import type { AnyNode, LiveState, PageElement, PageRoot, Snapshot } from '@lp/web/read/snapshot';
 import { documentOf, isRoot, tokensOf } from '@lp/web/read/walk';
-import type { AnyNode } from 'domhandler';
+import { setAttribute, setLive, setUserState } from '@lp/web/tree/mutate';
 
 /** The text of the focused field as typed, before its type's rules apply, and the selected part of it. */
 export interface Editor {
@@ -86,27 +86,28 @@ export class Tab {
   }
 
   set(element: PageElement, state: LiveState): void {
-    element.live = { ...element.live, ...state };
+    setLive(element, state);
     this.changed();
   }
 
   setOpen(element: PageElement, open: boolean): void {
-    if (open) element.attribs.open = '';
-    else delete element.attribs.open;
+    setAttribute(element, 'open', open ? '' : undefined);
     this.changed();
   }
 
   focus(element: PageElement | undefined): void {
     if (element === this.focused) return;
-    if (this.focused) this.set(this.focused, { focused: undefined });
-    if (element) this.set(element, { focused: true });
+    if (this.focused) setUserState(documentOf(this.focused), 'focused', undefined);
+    if (element) setUserState(documentOf(element), 'focused', element);
+    this.changed();
     this.focused = element;
     this.editor = undefined;
   }
 
   hover(element: PageElement): void {
-    if (this.hovered) this.set(this.hovered, { hovered: undefined });
-    this.set(element, { hovered: true });
+    if (this.hovered) setUserState(documentOf(this.hovered), 'hovered', undefined);
+    setUserState(documentOf(element), 'hovered', element);
+    this.changed();
     this.hovered = element;
   }
 

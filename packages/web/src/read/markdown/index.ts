@@ -1,6 +1,5 @@
-import type { AnyNode } from 'domhandler';
 import { mainContentOf } from '../main-content.js';
-import type { Snapshot } from '../snapshot.js';
+import type { AnyNode, Snapshot } from '../snapshot.js';
 import type { MarkdownOptions } from '../types.js';
 import { isRendered, renderedChildren, textStyleAt } from '../visibility.js';
 import { flatParent, isRoot } from '../walk.js';

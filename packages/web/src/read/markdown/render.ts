@@ -1,7 +1,6 @@
-import type { AnyNode } from 'domhandler';
 import { inputType, isChecked, optionsOf } from '../controls.js';
 import { nameWhenShown } from '../names.js';
-import type { PageElement } from '../snapshot.js';
+import type { AnyNode, PageElement } from '../snapshot.js';
 import { collapseSpaces, keepsLines, normalizeSpaces, preformattedText, textOf, visibleText } from '../text.js';
 import { hrefOf } from '../urls.js';
 import {

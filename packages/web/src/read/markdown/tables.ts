@@ -1,6 +1,5 @@
-import type { AnyNode } from 'domhandler';
 import { isTextField } from '../controls.js';
-import type { PageElement } from '../snapshot.js';
+import type { AnyNode, PageElement } from '../snapshot.js';
 import { textOf } from '../text.js';
 import { isDisplayed, renderedChildren } from '../visibility.js';
 import { isElement, isText, walkFlat } from '../walk.js';

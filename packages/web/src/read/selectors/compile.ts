@@ -1,47 +1,13 @@
-// css-select tests names and attributes. Combinators and pseudo-classes are compiled here: css-select's take jQuery's
-// extensions, know nothing of live state or shadow roots, and need quadratic time on long lists.
-import { compile, type Options } from 'css-select';
+// Selectors as functions. Libraries for this take jQuery's extensions, know nothing of live state or shadow roots, and
+// need quadratic time on long lists.
 import { isTraversal, type PseudoSelector, type Selector } from 'css-what';
-import type { AnyNode } from 'domhandler';
+import { directionOf, nearest } from '../direction.js';
 import type { PageElement, PageRoot } from '../snapshot.js';
-import { textOf } from '../text.js';
-import { childElements, findElement, flatParent, isElement, isHtml, isShadowRoot, rootOf } from '../walk.js';
-import type { MatchContext, Matcher } from './context.js';
+import { childElements, findElement, isElement, isShadowRoot, rootOf } from '../walk.js';
+import { type MatchContext, type Matcher, positionOf } from './context.js';
+import { compileName } from './names.js';
 import { byType, STATES, siblingElement } from './states.js';
 import { checkPseudoElement, parseNth, parseSelectors } from './syntax.js';
-
-/** SVG has names in mixed case, such as `viewBox`, and css-select asks in lower case. */
-function attributeOf(element: PageElement, name: string): string | undefined {
-  const value = element.attribs[name];
-  if (value !== undefined || isHtml(element)) return value;
-  for (const written in element.attribs) if (written.toLowerCase() === name) return element.attribs[written];
-  return undefined;
-}
-
-const adapter = {
-  isTag: isElement,
-  getName: (element: PageElement) => (isHtml(element) ? element.name : element.name.toLowerCase()),
-  getAttributeValue: attributeOf,
-  hasAttrib: (element: PageElement, name: string) => attributeOf(element, name) !== undefined,
-} as Options<AnyNode, PageElement>['adapter'];
-
-function compileNames(tokens: Selector[]): Matcher {
-  const build = (quirksMode: boolean) =>
-    compile<AnyNode, PageElement>([tokens.map(withoutNamespace)], { adapter, quirksMode, relativeSelector: false });
-  const standard = build(false);
-  let quirky: typeof standard | undefined;
-  return (element, context) => {
-    if (!context.quirks) return standard(element);
-    quirky ??= build(true);
-    return quirky(element);
-  };
-}
-
-function withoutNamespace(token: Selector): Selector {
-  if (!('namespace' in token)) return token;
-  if (token.namespace && token.namespace !== '*') throw new Error(`the namespace "${token.namespace}" is not declared`);
-  return { ...token, namespace: null };
-}
 
 const anyOf = (matchers: Matcher[]): Matcher =>
   matchers.length === 1
@@ -98,25 +64,13 @@ const everyElement = () => true;
 function compileNth(name: string, argument: string): Matcher {
   const [, formula = argument, filter] = name.endsWith('child') ? (/^(.*?)\sof\s(.*)$/is.exec(argument) ?? []) : [];
   const test = parseNth(formula);
-  const groupOf = filter ? compileList(parseSelectors(filter)) : name.endsWith('type') ? byType : everyElement;
+  const among = filter ? compileList(parseSelectors(filter)) : undefined;
+  const groupOf = name.endsWith('type') ? byType : everyElement;
   const fromEnd = name.includes('last');
   return (element, context) => {
-    const position = context.position(element, groupOf);
+    const position = among ? context.positionAmong(element, among) : positionOf(element, groupOf);
     return position !== undefined && test(fromEnd ? position.among.count - position.index + 1 : position.index);
   };
-}
-
-function nearest(element: PageElement, test: (element: PageElement) => unknown): PageElement | undefined {
-  let at: PageElement | undefined = element;
-  while (at && !test(at)) at = flatParent(at);
-  return at;
-}
-
-function directionOf(element: PageElement): string {
-  const source = nearest(element, ({ attribs }) => /^(?:ltr|rtl|auto)$/i.test(attribs.dir ?? ''));
-  const direction = source?.attribs.dir?.toLowerCase() ?? 'ltr';
-  if (!source || direction !== 'auto') return direction;
-  return /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u.test(textOf(source)) ? 'rtl' : 'ltr';
 }
 
 /** Whether it hosts the tree being matched or, in a query, a tree around that one. */
@@ -132,7 +86,8 @@ function compileFunction(name: string, data: Selector[][] | string): Matcher | u
     if (/^nth-(?:last-)?(?:child|of-type)$/.test(name)) return compileNth(name, data);
     if (name === 'dir') return (element) => directionOf(element) === argument;
     if (name === '-webkit-any') return compileList(parseSelectors(data));
-    if (name === 'state' || name === 'active-view-transition-type') return () => false;
+    if (name === 'state') return (element) => element.live?.states?.includes(data.trim()) === true;
+    if (name === 'active-view-transition-type') return () => false;
     if (name !== 'lang') return undefined;
     return (element) =>
       `${nearest(element, ({ attribs }) => attribs.lang !== undefined)?.attribs.lang ?? ''}-`
@@ -161,7 +116,7 @@ const namesHost = (token: Selector): boolean =>
 
 function compileCompound(tokens: Selector[]): Matcher {
   if (tokens.length === 0) throw new Error('a combinator needs a selector on both sides');
-  const names: Selector[] = [];
+  const names: Matcher[] = [];
   const tests: Matcher[] = [];
   for (const [index, token] of tokens.entries()) {
     if (token.type === 'pseudo') tests.push(compilePseudo(token as PseudoSelector));
@@ -169,9 +124,9 @@ function compileCompound(tokens: Selector[]): Matcher {
       checkPseudoElement(token.name);
       tests.push(() => false);
     } else if (index > 0 && token.type !== 'attribute') throw new Error('a tag name must come first');
-    else names.push(token);
+    else names.push(compileName(token) ?? everyElement);
   }
-  if (names.length > 0) tests.unshift(compileNames(names));
+  tests.unshift(...names);
   // To the styles of its shadow tree, a host has no features but `:host`.
   const reachesHost = tokens.some(namesHost);
   return (element, context) => {

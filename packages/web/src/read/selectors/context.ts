@@ -1,7 +1,6 @@
-import type { ParentNode } from 'domhandler';
-import { optionsOf } from '../controls.js';
-import type { PageElement, PageRoot } from '../snapshot.js';
-import { closest, findDeep, flatParent, isElement, rootOf } from '../walk.js';
+import { remembered } from '../../tree/memos.js';
+import type { PageElement, PageRoot, ParentNode } from '../snapshot.js';
+import { childElements, documentOf } from '../walk.js';
 
 export type Matcher = (element: PageElement, context: MatchContext) => boolean;
 
@@ -9,6 +8,29 @@ export interface Position {
   /** From 1. */
   index: number;
   among: { count: number };
+}
+
+type Grouping = (element: PageElement) => unknown;
+
+/** The place of each child among those of its group. A child whose group is false is not counted. */
+function positionsIn(parent: ParentNode, groupOf: Grouping): Map<PageElement, Position> {
+  const positions = new Map<PageElement, Position>();
+  const groups = new Map<unknown, { count: number }>();
+  for (const child of childElements(parent)) {
+    const group = groupOf(child);
+    const among = groups.get(group) ?? { count: 0 };
+    groups.set(group, among);
+    if (group !== false) positions.set(child, { index: ++among.count, among });
+  }
+  return positions;
+}
+
+const ALONE: Position = { index: 1, among: { count: 1 } };
+
+/** For a grouping that depends on nothing but an element's name. */
+export function positionOf(element: PageElement, groupOf: Grouping): Position | undefined {
+  if (!element.parent) return ALONE;
+  return remembered(element.parent, groupOf, [], (parent) => positionsIn(parent, groupOf)).get(element);
 }
 
 /** The setting of one query or one pass of the cascade, and what it has worked out so far. */
@@ -20,16 +42,27 @@ export class MatchContext {
   /** The document or shadow root whose elements or rules are being matched. */
   tree: PageRoot | undefined;
   quirks = false;
+  /** In an XML document, the case of names counts. */
+  isXml = false;
   /** Whether combinators go on from a shadow root or frame to its host, as they do in queries but not in styles. */
   readonly pierces: boolean;
-  private readonly memos = new Map<unknown, Map<unknown, unknown>>();
+  private memos: Map<unknown, Map<unknown, unknown>> | undefined;
 
   constructor(pierces: boolean) {
     this.pierces = pierces;
   }
 
+  /** Makes `tree` the one that is being matched. */
+  enter(tree: PageRoot): void {
+    const { mode, contentType = 'text/html' } = documentOf(tree);
+    this.tree = tree;
+    this.quirks = mode === 'quirks';
+    this.isXml = contentType !== 'text/html';
+  }
+
   /** A table of results that lasts as long as this context. */
   memo<K, V>(topic: unknown): Map<K, V> {
+    this.memos ??= new Map();
     let table = this.memos.get(topic);
     if (!table) {
       table = new Map();
@@ -44,48 +77,10 @@ export class MatchContext {
     return table.get(key) as V;
   }
 
-  /** An element's place among its siblings of the same group. Those whose group is false are not counted. */
-  position(
-    element: PageElement,
-    groupOf: (element: PageElement, context: MatchContext) => unknown,
-  ): Position | undefined {
-    const positions = this.memo<PageElement, Position | undefined>(groupOf);
-    if (!positions.has(element)) {
-      const groups = new Map<unknown, { count: number }>();
-      for (const sibling of (element.parent as ParentNode).children) {
-        if (!isElement(sibling)) continue;
-        const group = groupOf(sibling, this);
-        const among = groups.get(group) ?? { count: 0 };
-        groups.set(group, among);
-        positions.set(sibling, group === false ? undefined : { index: ++among.count, among });
-      }
-    }
-    return positions.get(element);
-  }
-
-  /** Whether the element, or one inside it, has the focus or the pointer. */
-  contains(state: 'focused' | 'hovered', element: PageElement): boolean {
-    const chain = this.remember('chain', state, () => {
-      let top = rootOf(element);
-      while (top.host) top = rootOf(top.host);
-      const holders = new Set<PageElement>();
-      findDeep(top, (candidate) => {
-        if (!candidate.live?.[state]) return;
-        for (let at: PageElement | undefined = candidate; at; at = flatParent(at)) holders.add(at);
-      });
-      return holders;
-    });
-    return chain.has(element);
-  }
-
-  isSelected(option: PageElement): boolean {
-    const select = closest(option, ({ name }) => name === 'select');
-    if (!select) return option.live?.selected ?? option.attribs.selected !== undefined;
-    const chosen = this.remember(
-      'selected',
-      select,
-      () => new Set(optionsOf(select).flatMap(({ selected, element }) => (selected ? element : []))),
-    );
-    return chosen.has(option);
+  /** An element's place among those of its siblings that match. */
+  positionAmong(element: PageElement, matches: Matcher): Position | undefined {
+    if (!element.parent) return matches(element, this) ? ALONE : undefined;
+    const count = (parent: ParentNode) => positionsIn(parent, (sibling) => matches(sibling, this));
+    return this.remember(matches, element.parent, count).get(element);
   }
 }

@@ -1,6 +1,9 @@
 // The pseudo-classes that take no argument.
-import type { AnyNode } from 'domhandler';
+
+import { elementById } from '../../tree/ids.js';
+import { DOCUMENT } from '../../tree/node-types.js';
 import {
+  buttonKind,
   canBeDisabled,
   controlsOf,
   controlValue,
@@ -9,25 +12,25 @@ import {
   isChecked,
   isContentEditable,
   isDisabled,
+  isSelected,
   isTextField,
   radioGroupOf,
 } from '../controls.js';
-import type { PageElement } from '../snapshot.js';
+import type { AnyNode, PageElement, PageRoot } from '../snapshot.js';
 import { linkTarget } from '../urls.js';
-import { isOutOfRange, problemWith, willValidate } from '../validity.js';
+import { isInvalid, isOutOfRange, willValidate } from '../validity.js';
 import {
   documentOf,
-  elementById,
   findElement,
+  flatParent,
   hasAttribute,
   isElement,
   isHtml,
-  isRoot,
-  isShadowRoot,
+  isShadowIncludingAncestor,
   isText,
   rootOf,
 } from '../walk.js';
-import type { MatchContext, Matcher } from './context.js';
+import { type MatchContext, type Matcher, positionOf } from './context.js';
 
 export function siblingElement(node: AnyNode, side: 'prev' | 'next'): PageElement | undefined {
   let sibling = node[side];
@@ -43,7 +46,7 @@ const isLink = (element: PageElement) => linkTarget(element) !== undefined;
 const isField = ({ name }: PageElement) => name === 'input' || name === 'select' || name === 'textarea';
 /** A query sees a page and its frames as one tree, with one root. */
 const isDocumentElement: Matcher = ({ parent }, { pierces }) =>
-  parent !== null && isRoot(parent) && (pierces ? !parent.host : !isShadowRoot(parent));
+  parent?.nodeType === DOCUMENT && !(pierces && (parent as PageRoot).host);
 
 const isRequired = (element: PageElement) =>
   isField(element) &&
@@ -55,19 +58,17 @@ const isWritable = (element: PageElement) =>
     ? isTextField(element) && !hasAttribute(element, 'readonly') && !isDisabled(element)
     : isContentEditable(element);
 
-function isFocused(element: PageElement, context: MatchContext): boolean {
-  if (element.live?.focused) return true;
-  return (
-    element.shadow !== undefined &&
-    context.contains('focused', element) &&
-    findElement(element.shadow, (inner) => isFocused(inner, context)) !== undefined
-  );
+/** Whether the element, or one inside it, has the focus or the pointer. */
+function holds(element: PageElement, state: 'focused' | 'hovered'): boolean {
+  for (let at = documentOf(element).state?.[state]; at; at = flatParent(at)) if (at === element) return true;
+  return false;
 }
 
-function isSubmitButton(element: PageElement): boolean {
-  if (element.name === 'button') return !/^(?:button|reset)$/i.test(element.attribs.type ?? '');
-  return inputType(element) === 'submit' || inputType(element) === 'image';
-}
+const isFocused = (element: PageElement): boolean =>
+  element.live?.focused === true ||
+  (element.shadow !== undefined && isShadowIncludingAncestor(element.shadow, documentOf(element).state?.focused));
+
+const isSubmitButton = (element: PageElement): boolean => buttonKind(element) === 'submit';
 
 function isDefault(element: PageElement, context: MatchContext): boolean {
   if (element.name === 'option') return hasAttribute(element, 'selected');
@@ -99,12 +100,9 @@ function isTarget(element: PageElement): boolean {
 /** Undefined for an element that is neither `:valid` nor `:invalid`. */
 function isValid(element: PageElement, context: MatchContext): boolean | undefined {
   return context.remember(isValid, element, () => {
-    const fails = (control: PageElement) => isField(control) && isValid(control, context) === false;
-    if (element.name === 'form') return !controlsOf(element).some(fails);
-    if (element.name === 'fieldset') return !findElement(element, fails);
-    if (isSubmitButton(element) || /^(?:range|color)$/.test(inputType(element) ?? ''))
-      return isDisabled(element) || inputType(element) === 'image' ? undefined : true;
-    return isField(element) && willValidate(element) ? problemWith(element) === undefined : undefined;
+    if (element.name === 'form') return !controlsOf(element).some(isInvalid);
+    if (element.name === 'fieldset') return !findElement(element, isInvalid);
+    return willValidate(element) ? !isInvalid(element) : undefined;
   });
 }
 
@@ -133,21 +131,22 @@ export const STATES = new Map<string, Matcher>([
     'first-child': isFirst,
     'last-child': isLast,
     'only-child': (element) => isFirst(element) && isLast(element),
-    'first-of-type': (element, context) => context.position(element, byType)?.index === 1,
-    'only-of-type': (element, context) => context.position(element, byType)?.among.count === 1,
-    'last-of-type': (element, context) => {
-      const position = context.position(element, byType);
+    'first-of-type': (element) => positionOf(element, byType)?.index === 1,
+    'only-of-type': (element) => positionOf(element, byType)?.among.count === 1,
+    'last-of-type': (element) => {
+      const position = positionOf(element, byType);
       return position?.index === position?.among.count;
     },
     link: isLink,
     'any-link': isLink,
     '-webkit-any-link': isLink,
     target: isTarget,
-    hover: (element, context) => context.contains('hovered', element),
+    hover: (element) => holds(element, 'hovered'),
     focus: isFocused,
-    'focus-visible': (element) => element.live?.focused === true && (isTextField(element) || !element.live.hovered),
-    'focus-within': (element, context) => context.contains('focused', element),
-    checked: (element, context) => (element.name === 'option' ? context.isSelected(element) : isChecked(element)),
+    'focus-visible': (element) =>
+      element.live?.focused === true && (isTextField(element) || !holds(element, 'hovered')),
+    'focus-within': (element) => holds(element, 'focused'),
+    checked: (element) => (element.name === 'option' ? isSelected(element) : isChecked(element)),
     default: isDefault,
     indeterminate: isIndeterminate,
     disabled: isDisabled,

@@ -1,5 +1,4 @@
-import type { ChildNode } from 'domhandler';
-import type { PageElement, PageRoot, Snapshot, Style } from '../snapshot.js';
+import type { ChildNode, PageElement, PageRoot, Snapshot, Style } from '../snapshot.js';
 import { assignedNodes, findElement, isElement, isShadowRoot, rootOf } from '../walk.js';
 import { Cascade, type Winners } from './cascade.js';
 import { computeStyle, INITIAL, type Inherited } from './computed.js';

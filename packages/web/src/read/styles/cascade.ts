@@ -84,7 +84,7 @@ export class Cascade {
   private enter(tree: PageRoot): void {
     if (this.context.tree === tree) return;
     this.context.tree = tree;
-    this.context.quirks = documentOf(tree)['x-mode'] === 'quirks';
+    this.context.quirks = documentOf(tree).mode === 'quirks';
   }
 
   private offerPossible(entries: Entry[], element: PageElement): void {
