@@ -51,6 +51,7 @@ export const VERDICTS = {
   internal: 'error',
   // The page or app
   http_status: 'failed',
+  logged_out: 'failed',
   not_found: 'failed',
   stale_node: 'failed',
   not_actionable: 'failed',

@@ -39,9 +39,9 @@ test('CSV has a column for each field, and no live formula', async () => {
   const site = await serve({ '/': html('<h1>=cmd()</h1>') });
   const cwd = tempDir();
   await lp(['crawl', site.base, ...EXTRACT, '-o', 'out.csv'], { cwd });
-  expect(read(cwd, 'out.csv')).toBe(
-    `\ufeffurl,title,status,engine,depth,learned,warnings,error\r\n${site.base}/,'=cmd(),200,static,0,,,\r\n`,
-  );
+  const [head, record] = read(cwd, 'out.csv').split('\r\n');
+  expect(head).toBe('\ufeffurl,title,status,engine,depth,learned,warnings,error,time,hash,sameAs');
+  expect(record).toContain(`${site.base}/,'=cmd(),200,static,0,,,,20`);
 });
 
 test('a folder gets a Markdown file for each page, and an index', async () => {
@@ -50,10 +50,83 @@ test('a folder gets a Markdown file for each page, and an index', async () => {
   await lp(['crawl', `${site.base}/1`, '-o', 'pages/'], { cwd });
   const index = ndjson(read(cwd, 'pages', 'index.ndjson'));
   expect(index).toHaveLength(3);
-  expect(read(cwd, 'pages', index[0].file)).toMatch(/^---\nurl: ".*\/1"\n---\n\n# Page 1\n/);
+  expect(read(cwd, 'pages', index[0].file)).toMatch(/^---\nurl: ".*\/1"\ntitle: "t"\n---\n\n# Page 1\n/);
+});
+
+test('--each writes a CSV record for each item, and one for a page with none', async () => {
+  const site = await serve({
+    '/': html('<h1>Birds</h1><li><b>Owl</b><i>3</i><li><b>Wren</b><i>5</i></li><a href="/none">x</a>'),
+    '/none': html('<h1>Fish</h1>'),
+  });
+  const schema = JSON.stringify({ group: 'h1', items: [{ selector: 'li', fields: { name: 'b', count: 'i' } }] });
+  const { stdout } = await lp(['crawl', site.base, '--extract', schema, '--format', 'csv', '--each', 'items']);
+  const records = stdout.trimEnd().split('\r\n');
+  expect(records.map((line) => line.split(',').slice(1, 4).join())).toEqual([
+    'group,name,count',
+    'Birds,Owl,3',
+    'Birds,Wren,5',
+    'Fish,,',
+  ]);
+});
+
+test('each link that is left is counted once, with its reason', async () => {
+  const links = ['https://other.test/', '/a.png', '/a.png#top', '/private', '/deep'];
+  const site = await serve({ '/': html(links.map((href) => `<a href="${href}">x</a>`).join('')) });
+  const { stderr } = await lp(['crawl', site.base, '--exclude', '/private', '--depth', '0']);
+  expect(stderr).toContain('Skipped: out_of_scope 1, not_a_page 1, excluded 1, too_deep 1\n');
+});
+
+test('an earlier output stays until a crawl has finished with pages to put in its place', async () => {
+  let answer = () => html('<h1>First</h1>');
+  let running: ReturnType<typeof startLp>;
+  const site = await serve({ '/robots.txt': '', '/': () => answer() });
+  const cwd = tempDir();
+  const args = ['crawl', site.base, ...EXTRACT, '--retries', '0', '-o', 'out.ndjson'];
+  await lp(args, { cwd });
+  answer = () => ({ status: 503 });
+  expect((await lp(args, { cwd })).stderr).toContain('left as it was');
+  answer = () => running.child.kill('SIGKILL') && '';
+  running = startLp(args, { cwd });
+  await running.done;
+  expect(titlesIn(read(cwd, 'out.ndjson'))).toEqual(['First']);
+  answer = () => html('<h1>Second</h1>');
+  await lp([...args, '--resume'], { cwd });
+  expect(titlesIn(read(cwd, 'out.ndjson'))).toEqual(['Second']);
+  expect(readdirSync(cwd).sort()).toEqual(['.lp', 'out.ndjson']);
 });
 
 describe('--resume', () => {
+  test.each([
+    ["fetch('/order', { method: 'POST' })", { error: { code: 'write_not_repeated' } }],
+    ["navigator.sendBeacon('/order'); fetch('/slow')", { data: { title: 'Shop' } }],
+  ])('does not repeat %s', async (script, row) => {
+    let isKilled = false;
+    const site = await serve({
+      '/': html(`<h1>Shop</h1><script>${script}</script>`),
+      '/slow': () => (isKilled ? '' : running.done.then(() => '')),
+      '/order': () => {
+        isKilled = running.child.kill('SIGKILL');
+        return '';
+      },
+    });
+    const cwd = tempDir();
+    const running = startLp(['crawl', site.base, ...EXTRACT, '-o', 'out.ndjson'], { cwd });
+    await running.done;
+    await lp(['crawl', '--resume', '-o', 'out.ndjson'], { cwd });
+    expect(site.seen.filter(({ path }) => path === '/order')).toHaveLength(1);
+    expect(ndjson(read(cwd, 'out.ndjson'))).toMatchObject([row]);
+  });
+
+  test('asks for the credentials that the crawl began with', async () => {
+    const site = await treeSite(3);
+    const cwd = tempDir();
+    const crawl = (...args) => lp(['crawl', '-o', 'out.ndjson', ...args], { cwd });
+    const login = ['--http-header', 'Cookie: user=ada'];
+    await crawl(`${site.base}/1`, ...login, '--max-pages', '1');
+    expect(await crawl('--resume')).toMatchObject({ code: 2, stderr: expect.stringContaining('began with cookies') });
+    expect(await crawl('--resume', '--max-pages', '9', ...login)).toMatchObject({ code: 0 });
+  });
+
   test('after kill -9, twice, with torn last lines, loses no page and repeats no row', async () => {
     let running: ReturnType<typeof startLp>;
     const site = await treeSite(120, () => [40, 90].includes(site.seen.length) && running.child.kill('SIGKILL'));
@@ -164,7 +237,17 @@ describe.skipIf(!needs('redis-server'))('--queue', () => {
       ({ path }) => path === '/6' && first.child.kill('SIGTERM'),
       '<script>window.ready = true</script>',
     );
-    const crawl = lp(['crawl', `${site.base}/1`, ...EXTRACT, '--queue', queue, '--no-work', '--concurrency', '1']);
+    const crawl = lp([
+      'crawl',
+      `${site.base}/1`,
+      ...EXTRACT,
+      '--queue',
+      queue,
+      '--no-work',
+      '--concurrency',
+      '1',
+      '--learn',
+    ]);
     await first.done;
     await startWorker(queue, 'second', '--concurrency', '1');
     const rows = ndjson((await crawl).stdout);

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { crawl } from '@lp/core';
 import { loadCrawler } from '@lp/core/crawler';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { html, redirect, serve } from '../../../test/support/index.js';
 
 const { Crawler, emptyResult, Visitor } = await loadCrawler();
@@ -193,10 +193,100 @@ test('a signal ends it, and bad options fail before any request', async () => {
   await expect(all(site.base, { signal: controller.signal })).rejects.toMatchObject({ code: 'aborted' });
 });
 
-test('learning is on by default, and marks its rows', async () => {
+test('scripts run on every page, unless learning is asked for', async () => {
   const site = await serve({ '/robots.txt': '', '*': html('<h1>Same</h1><script>window.ready = true</script>') });
   const seeds = Array.from({ length: 8 }, (_, n) => `${site.base}/${n}`);
   const options = { engine: 'auto', concurrency: 1 };
-  expect((await all(seeds, options)).at(-1)).toMatchObject({ engine: 'static', learned: true });
-  expect((await all(seeds, { ...options, learn: false })).at(-1)).toMatchObject({ engine: 'dom' });
+  expect((await all(seeds, { ...options, learn: true })).at(-1)).toMatchObject({ engine: 'static', learned: true });
+  expect((await all(seeds, options)).at(-1)).toMatchObject({ engine: 'dom' });
+});
+
+test('an error page is a failure, and nothing of it is read', async () => {
+  const site = await serve({ '/': { status: 410, body: '<h1>Gone</h1><a href="/a">a</a>' } });
+  const rows = await all(site.base, { extract: { title: 'h1' } });
+  expect(rows).toMatchObject([{ status: 410, error: { code: 'http_status' } }]);
+  expect(rows[0]).not.toHaveProperty('data');
+});
+
+test('rows have a title, a time and a hash, and name an earlier page with the same content', async () => {
+  const home = '<!doctype html><title>Home</title><a href="/index.html">Start</a><a href="/b">B</a>';
+  const site = await serve({ '/': home, '/index.html': home, '/b': html('B') });
+  const [first, copy, other] = await all(site.base, { concurrency: 1 });
+  expect(first).toMatchObject({ title: 'Home', time: expect.stringMatching(/^\d{4}-.*Z$/) });
+  expect(copy).toMatchObject({ sameAs: `${site.base}/`, hash: first.hash });
+  expect(other.hash).not.toBe(first.hash);
+  expect(other).not.toHaveProperty('sameAs');
+});
+
+test("a seed's password opens every page, and is in no row", async () => {
+  const site = await serve({ '*': ({ headers }) => (headers.authorization ? linking('/b') : { status: 401 }) });
+  const rows = await all(site.base.replace('//', '//ada:hunter2@'), { links: true });
+  expect(rows.map(({ status }) => status)).toEqual([200, 200]);
+  expect(JSON.stringify(rows)).not.toContain('hunter2');
+});
+
+describe('traps', () => {
+  let visits = 0;
+  const token = () => `a${String(++visits).padStart(31, '0')}`;
+
+  test.each([
+    ['a relative link that grows the path', () => linking('more/'), 1],
+    ['a growing path whose pages all differ', () => html(`${token()} <a href="more/">x</a>`), 4],
+    ['a session id in the path', () => linking(`/shop;jsessionid=${token()}`), 2],
+    ['a session id under a name of its own', () => html(`Shop <a href="/shop?s=${token()}">x</a>`), 2],
+  ])('%s ends', async (_, page, most) => {
+    const site = await serve({ '/robots.txt': '', '*': page });
+    expect((await all(site.base, { maxPages: 50 })).length).toBeLessThanOrEqual(most + 1);
+  });
+
+  test('a copy of the index in a folder still leads to that folder', async () => {
+    const index = linking('/v2/', 'intro');
+    const site = await serve({ '/': index, '/v2/': index, '/intro': html('One'), '/v2/intro': html('Two') });
+    expect(pathsOf(await all(site.base))).toEqual(['/', '/intro', '/v2/', '/v2/intro']);
+  });
+
+  test('a link that redirects out of scope gets no row', async () => {
+    const other = await serve({ '*': linking() });
+    const site = await serve({ '/': linking('/away'), '/away': redirect(302, `${other.base}/in`) });
+    expect(pathsOf(await all(site.base))).toEqual(['/']);
+  });
+});
+
+describe('a login', () => {
+  const MEMBER = { headers: { Cookie: 'user=ada' }, concurrency: 1 };
+  const LOGIN_FORM = html('<form><input name="user"><input type="password"></form>');
+  const numberOf = (path) => Number(path.slice(1)) || 1;
+  const chain = (path, extra) => html(`${path} ${extra} <a href="/${Math.min(numberOf(path) + 1, 4)}">next</a>`);
+
+  test.each(['<a href="/account/logout/">Leave</a>', '<a href="/bye">Sign out</a>'])(
+    'is not ended by %s',
+    async (link) => {
+      const site = await serve({ '/robots.txt': '', '*': ({ path }) => chain(path, link) });
+      await all(`${site.base}/1`, MEMBER);
+      expect(asked(site)).toEqual(['/1', '/2', '/3', '/4']);
+      expect(await all(`${site.base}/1`)).toHaveLength(5);
+    },
+  );
+
+  test.each([
+    ['redirects to its login form', () => redirect(302, '/login')],
+    ['shows its login form in place', () => LOGIN_FORM],
+    ['answers 401', () => ({ status: 401, body: html('No') })],
+    ['shows public pages', (path) => chain(path, '')],
+  ])('that runs out stops the crawl, on a site that then %s', async (_, loggedOut) => {
+    const page = ({ path }) => (asked(site).length > 2 ? loggedOut(path) : chain(path, '<button>Log out</button>'));
+    const site = await serve({ '/robots.txt': '', '/login': LOGIN_FORM, '*': page });
+    await expect(all(`${site.base}/1`, MEMBER)).rejects.toMatchObject({ code: 'logged_out' });
+  });
+
+  test('that holds is not doubted for a bare page, and a page that wants more is one failure', async () => {
+    const site = await serve({
+      '/': html('<button>Log out</button><a href="/print">a</a><a href="/admin">b</a><a href="/login">c</a>'),
+      '/print': html('Bare'),
+      '/admin': redirect(302, '/login?next=admin'),
+      '/login': LOGIN_FORM,
+    });
+    const rows = await all(site.base, MEMBER);
+    expect(rows.map(({ error }) => error?.code)).toEqual([undefined, undefined, 'logged_out', undefined]);
+  });
 });

@@ -31,6 +31,7 @@ export function define(command: Command): void {
     .optionsGroup('Output:')
     .option('-o, --output <path>', 'a file, or a folder for Markdown (default: stdout)')
     .addOption(choice('--format <name>', 'the default follows the output: .csv, a folder, or else ndjson', FORMATS))
+    .option('--each <list>', 'in CSV, write a record for each item of this list of --extract')
     .option('--resume', 'go on with the crawl that was writing --output')
     .option('--links', "add each page's links to its row");
   addReadFlags(command);

@@ -16,6 +16,7 @@ export interface CrawlFlags extends FetchFlags, Omit<CrawlPolicy, 'delay'> {
   work: boolean;
   output?: string;
   format?: FormatName;
+  each?: string;
   resume?: boolean;
   links?: boolean;
 }

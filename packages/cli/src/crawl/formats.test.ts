@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { csvCell, pathFor } from './formats.js';
+import { csvCell } from './csv.js';
+import { pathFor } from './formats.js';
 
 test.each([
   ['=1+1', "'=1+1"],

@@ -3,8 +3,9 @@ import { createHash } from 'node:crypto';
 import { renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makeFolder, writeError } from '@lp/core/base';
-import type { CrawlResult, PageReading } from '@lp/core/crawler';
-import type { FormatName } from './flags.js';
+import type { CrawlResult } from '@lp/core/crawler';
+import { csv } from './csv.js';
+import type { Settings } from './settings.js';
 
 export interface Format {
   /** What the output starts with. */
@@ -13,43 +14,6 @@ export interface Format {
 }
 
 const ndjson: Format = { head: '', line: (row) => `${JSON.stringify(row)}\n` };
-
-/** A spreadsheet runs a cell that starts like a formula, unless an apostrophe marks it as text. */
-export function csvCell(value: unknown): string {
-  const text = typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '');
-  const safe = /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(text) && !/^[+-]?\d+([.,]\d+)?$/.test(text) ? `'${text}` : text;
-  return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
-}
-
-type Column = [name: string, read: (row: CrawlResult) => unknown];
-
-function csv({ extract, dump, links }: PageReading, toFile: boolean): Format {
-  const own: Column[] = [
-    ['url', (row) => row.url],
-    ['status', (row) => row.status],
-    ['engine', (row) => row.engine],
-    ['depth', (row) => row.depth],
-    ['learned', (row) => row.learned],
-    ['warnings', (row) => row.warnings.join(' ')],
-    ['error', ({ error }) => error && `${error.code}: ${error.message}`],
-  ];
-  if (links) own.push(['links', (row) => row.links]);
-  const fields = extract ? Object.keys(extract) : [];
-  const read = fields.map(
-    (field): Column => [
-      own.some(([name]) => name === field) ? `data.${field}` : field,
-      ({ data }) => (data as Record<string, unknown> | undefined)?.[field],
-    ],
-  );
-  const columns = own.toSpliced(1, 0, ...read);
-  if (dump || !extract) columns.push(['content', (row) => row.content]);
-  const record = (cells: unknown[]) => `${cells.map(csvCell).join(',')}\r\n`;
-  return {
-    // Excel takes a file without the mark for a legacy encoding.
-    head: (toFile ? '\ufeff' : '') + record(columns.map(([name]) => name)),
-    line: (row) => record(columns.map(([, cell]) => cell(row))),
-  };
-}
 
 const MAX_PATH_LENGTH = 150;
 
@@ -95,12 +59,16 @@ function markdown(folder: string): Format {
   return {
     head: '',
     line({ content, ...row }) {
-      if (content === undefined || (row.status ?? 0) >= 400) return ndjson.line(row);
+      if (content === undefined) return ndjson.line(row);
+      if (row.sameAs) return `${JSON.stringify({ ...row, file: pathFor(row.sameAs) })}\n`;
       const file = pathFor(row.url);
       const path = join(folder, file);
       try {
         makeFolder(dirname(path));
-        writeFileSync(partial, `---\nurl: ${JSON.stringify(row.url)}\n---\n\n${content.trimEnd()}\n`);
+        writeFileSync(
+          partial,
+          `---\nurl: ${JSON.stringify(row.url)}\ntitle: ${JSON.stringify(row.title)}\n---\n\n${content.trimEnd()}\n`,
+        );
         renameSync(partial, path);
       } catch (error) {
         throw writeError(path, error);
@@ -110,7 +78,7 @@ function markdown(folder: string): Format {
   };
 }
 
-export function createFormat(name: FormatName, reading: PageReading, output: string | undefined): Format {
-  if (name === 'markdown') return markdown(output as string);
-  return name === 'csv' ? csv(reading, output !== undefined) : ndjson;
+export function createFormat(settings: Settings, output: string | undefined): Format {
+  if (settings.format === 'markdown') return markdown(output as string);
+  return settings.format === 'csv' ? csv(settings, output !== undefined) : ndjson;
 }

@@ -2,6 +2,7 @@
 //
 // A row is written first, and then a line of the journal with the size that the output had reached. On resume, both
 // files are cut back to the last line that is whole and whose row is whole, so no page is lost and no row repeats.
+// A page is named in the journal before its first write leaves, so that no write repeats either.
 import { createHash } from 'node:crypto';
 import {
   appendFileSync,
@@ -10,6 +11,7 @@ import {
   existsSync,
   openSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   truncateSync,
@@ -18,22 +20,20 @@ import {
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { LpError, makeFolder, stateDir, writeError } from '@lp/core/base';
-import type { Step, Task } from '@lp/core/crawler';
+import type { History, Step } from '@lp/core/crawler';
 import { addCounts, type Counts, countsOf } from './tally.js';
 
-const VERSION = 1;
+const VERSION = 2;
 
-interface Entry extends Pick<Step, 'done' | 'found'> {
+interface Entry extends Omit<Step, 'row'> {
   counts: Counts;
   /** The size of the output after this step. */
   size: number;
 }
 
 /** What an earlier run did. */
-export interface Past<Settings> {
+export interface Past<Settings> extends Omit<History, 'rows'> {
   settings: Settings;
-  done: string[];
-  found: Task[];
   counts: Counts;
 }
 
@@ -58,19 +58,25 @@ function parseLine(line: string) {
 
 const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 
+const pathOf = (output: string, workdir: string | undefined) =>
+  join(stateDir(workdir, 'crawl'), createHash('sha256').update(resolve(output)).digest('hex').slice(0, 16));
+
 export class Journal<Settings> {
   past: Past<Settings> | undefined;
   readonly #output: string;
+  readonly #workdir: string | undefined;
   readonly #path: string;
   readonly #descriptors = new Map<string, number>();
   #outputSize = 0;
   #journalSize = 0;
+  /** Named in the part of the journal that `open` cuts off. */
+  #cutWriters: string[] = [];
 
   /** Claims the output, which only one crawl may write at a time. */
   constructor(output: string, workdir: string | undefined) {
     this.#output = output;
-    const name = createHash('sha256').update(resolve(output)).digest('hex').slice(0, 16);
-    this.#path = join(stateDir(workdir, 'crawl'), name);
+    this.#workdir = workdir;
+    this.#path = pathOf(output, workdir);
     const lock = `${this.#path}.pid`;
     const owner = existsSync(lock) ? Number(readFileSync(lock, 'utf8')) : 0;
     if (isRunning(owner))
@@ -93,28 +99,32 @@ export class Journal<Settings> {
     if (!existsSync(this.#path)) return undefined;
     const [outputSize, journalSize] = [sizeOf(this.#output), sizeOf(this.#path)];
     let past: Past<Settings> | undefined;
+    const writers = new Set<string>();
+    const kept = new Set<string>();
+    let isCut = false;
     const input = createReadStream(this.#path);
     for await (const line of createInterface({ input })) {
       const end = this.#journalSize + Buffer.byteLength(line) + 1;
       const parsed = end <= journalSize ? parseLine(line) : undefined;
-      if (!parsed) break;
+      if (parsed?.writer) writers.add(parsed.writer);
+      isCut ||= !parsed || parsed.size > outputSize;
+      if (isCut) continue;
       if ('version' in parsed) {
         if (parsed.version > VERSION)
           throw new LpError('bad_file', `A newer lp began the crawl into ${this.#output}.`, {
             hint: 'Resume it with that version.',
           });
-        past = { done: [], found: [], counts: {}, ...past, settings: parsed.settings };
-      } else if (past) {
+        past = { steps: [], writers, counts: {}, ...past, settings: parsed.settings };
+      } else if (past && 'size' in parsed) {
         const entry: Entry = parsed;
-        if (entry.size > outputSize) break;
-        past.done.push(...entry.done);
-        for (const task of entry.found) past.found.push(task);
+        past.steps.push(entry);
         addCounts(past.counts, entry.counts);
         this.#outputSize = entry.size;
       }
       this.#journalSize = end;
+      if (parsed.writer) kept.add(parsed.writer);
     }
-    input.destroy();
+    this.#cutWriters = [...writers].filter((key) => !kept.has(key));
     this.past = past;
     return past;
   }
@@ -136,6 +146,7 @@ export class Journal<Settings> {
       }
     }
     this.#append(this.#path, `${JSON.stringify({ version: VERSION, settings })}\n`);
+    for (const key of this.#cutWriters) this.recordWriter(key);
     this.record(seeds, '');
     if (this.#outputSize === 0) this.record({ done: [], found: [] }, head);
   }
@@ -149,8 +160,27 @@ export class Journal<Settings> {
       throw error;
     }
     this.#outputSize += Buffer.byteLength(text);
-    const entry: Entry = { done: step.done, found: step.found, counts: countsOf(step), size: this.#outputSize };
+    const { row: _row, ...rest } = step;
+    const entry: Entry = { ...rest, counts: countsOf(step), size: this.#outputSize };
     this.#append(this.#path, `${JSON.stringify(entry)}\n`);
+  }
+
+  recordWriter(key: string): void {
+    this.#append(this.#path, `${JSON.stringify({ writer: key })}\n`);
+  }
+
+  /** Puts the closed output, with its journal, in the place of another. */
+  moveTo(output: string): void {
+    const path = pathOf(output, this.#workdir);
+    // The old journal goes first, as it must never be taken to describe the new rows.
+    rmSync(path, { force: true });
+    renameSync(this.#output, output);
+    renameSync(`${this.#path}.done`, `${path}.done`);
+    renameSync(this.#path, path);
+  }
+
+  discard(): void {
+    for (const path of [this.#output, this.#path, `${this.#path}.done`]) rmSync(path, { force: true });
   }
 
   close(finished: boolean): void {

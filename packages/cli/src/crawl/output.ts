@@ -1,28 +1,40 @@
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LpError } from '@lp/core/base';
 import type { Crawler, Step } from '@lp/core/crawler';
-import { interruption } from '@lp/core/frontend';
+import { interruption, type Logger } from '@lp/core/frontend';
 import type { CrawlFlags } from './flags.js';
 import { Journal, type Past } from './journal.js';
 import type { Settings } from './settings.js';
+import type { Counts } from './tally.js';
 
 export interface Output {
   /** The run that `--resume` goes on with. */
   past?: Past<Settings>;
   open(settings: Settings, seeds: ReturnType<Crawler['seed']>, head: string): void;
   record(step: Step, text: string): unknown;
-  close(finished: boolean): void;
+  /** The task with this key is about to send a write. */
+  recordWriter(key: string): void;
+  /** `counts` are given when the crawl has finished. */
+  close(counts?: Counts): void;
 }
 
 const standardOutput: Output = {
   open: (_settings, _seeds, head) => void process.stdout.write(head),
   record: (_step, text) => process.stdout.write(text) || once(process.stdout, 'drain', { signal: interruption }),
+  recordWriter() {},
   close() {},
 };
 
-export async function openOutput({ output, resume, workdir }: CrawlFlags, { format }: Settings): Promise<Output> {
+/** A crawl that would replace an earlier output writes beside it, until it has finished. */
+const DRAFT_SUFFIX = '.partial';
+
+export async function openOutput(
+  { output, resume, workdir }: CrawlFlags,
+  { format }: Settings,
+  log: Logger,
+): Promise<Output> {
   const refuse = (message: string, hint: string) => new LpError('usage', message, { hint });
   if (output === undefined) {
     if (resume)
@@ -32,21 +44,40 @@ export async function openOutput({ output, resume, workdir }: CrawlFlags, { form
   const file = format === 'markdown' ? join(output, 'index.ndjson') : output;
   if (statSync(file, { throwIfNoEntry: false })?.isFile() === false)
     throw refuse(`${file} is not a regular file.`, 'Name a file, or leave out --output to write to stdout.');
-  const journal = new Journal<Settings>(file, workdir);
+  const named = new Journal<Settings>(file, workdir);
+  let journal = named;
   try {
+    const draft = `${file}${DRAFT_SUFFIX}`;
+    const replaces = resume ? existsSync(draft) : named.hasRows && !named.isUnfinished;
+    if (replaces) journal = new Journal<Settings>(draft, workdir);
     if (!resume && journal.isUnfinished)
       throw refuse(
         `${output} holds a crawl that has not finished.`,
-        `Add --resume to go on with it, or delete ${file} to start again.`,
+        `Add --resume to go on with it, or delete ${replaces ? draft : file} to start again.`,
       );
     if (resume && !(await journal.read()) && journal.hasRows)
       throw refuse(
         `There is no record of the crawl that wrote ${output}.`,
         'Resume from the folder where it ran, or name that folder with --workdir.',
       );
-    return journal;
   } catch (error) {
-    journal.close(false);
+    for (const each of new Set([journal, named])) each.close(false);
     throw error;
   }
+  return {
+    past: journal.past,
+    open: (settings, seeds, head) => journal.open(settings, seeds, head),
+    record: (step, text) => journal.record(step, text),
+    recordWriter: (key) => journal.recordWriter(key),
+    close(counts) {
+      journal.close(counts !== undefined);
+      if (journal === named) return;
+      if (counts && (counts.rows ?? 0) > (counts.failed ?? 0)) journal.moveTo(file);
+      else if (counts) {
+        journal.discard();
+        log.warn(`No page could be read, so ${file} is left as it was.`);
+      }
+      named.close(false);
+    },
+  };
 }

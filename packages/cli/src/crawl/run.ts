@@ -1,13 +1,13 @@
 import type { BrowserOptions } from '@lp/core';
 import { EXIT_CODES, LpError, Secrets } from '@lp/core/base';
-import { type Crawler, type Crawling, type CrawlResult, loadCrawler, type Visit } from '@lp/core/crawler';
+import { type Crawler, type Crawling, loadCrawler, type Step, type Task, type Visit } from '@lp/core/crawler';
 import { browserOptionsFrom, createLogger, interruption, keepCookieJar, type Logger } from '@lp/core/frontend';
 import { masked, urlsOf } from '../fetch/job.js';
 import type { CrawlFlags } from './flags.js';
 import { createFormat } from './formats.js';
 import { type Output, openOutput } from './output.js';
-import { resumed, type Settings, settingsOf } from './settings.js';
-import { Tally } from './tally.js';
+import { checkCredentials, resumed, type Settings, settingsOf } from './settings.js';
+import { type Counts, Tally } from './tally.js';
 
 /** With workers, this bounds the pages of the whole fleet. Each worker has its own bound too. */
 const QUEUE_CONCURRENCY = 256;
@@ -27,13 +27,21 @@ interface Job {
   log: Logger;
 }
 
-async function startVisiting({ flags, options, settings, crawling, log }: Job): Promise<Visiting> {
+async function startVisiting({ flags, options, settings, crawling, log }: Job, output: Output): Promise<Visiting> {
   const browser = { ...options, ...settings.browser };
-  if (flags.queue !== undefined)
-    return (await import('./queue/crawl.js')).visitThroughQueue(flags, browser, settings, crawling, log);
+  const mayWrite = (task: Task) => output.recordWriter(crawling.keyOfTask(task));
+  if (flags.queue !== undefined) {
+    const queue = await (await import('./queue/crawl.js')).visitThroughQueue(flags, browser, settings, crawling, log);
+    // A worker goes on with its page when this process is killed, so any page that is handed out may write.
+    const visit: Visit = (task, signal) => {
+      mayWrite(task);
+      return queue.visit(task, signal);
+    };
+    return { ...queue, visit };
+  }
   const visitor = new crawling.Visitor(browser, settings.reading);
   return {
-    visit: visitor.visit,
+    visit: (task, signal) => visitor.visit(task, signal, () => mayWrite(task)),
     close: () =>
       keepCookieJar(visitor.browser, flags)
         .close()
@@ -41,16 +49,10 @@ async function startVisiting({ flags, options, settings, crawling, log }: Job): 
   };
 }
 
-function report({ url, status, error }: CrawlResult, log: Logger): void {
-  if (error) log.error(`${error.message} ${error.hint}`);
-  else if ((status ?? 0) >= 400) log.warn(`The server answered with HTTP status ${status}.`, { url });
-}
-
-async function crawlInto(output: Output, crawler: Crawler, seeds: string[], job: Job, secrets: Secrets): Promise<void> {
+async function crawlInto(output: Output, crawler: Crawler, first: Step, job: Job, secrets: Secrets): Promise<Counts> {
   const { flags, settings, log } = job;
-  const format = createFormat(settings.format, settings.reading, flags.output);
-  const first = crawler.seed(seeds, flags.sitemap);
-  const visiting = await startVisiting(job);
+  const format = createFormat(settings, flags.output);
+  const visiting = await startVisiting(job, output);
   const tally = new Tally(output.past?.counts ?? {}, () => crawler.queued, flags);
   let opened = false;
   try {
@@ -58,10 +60,11 @@ async function crawlInto(output: Output, crawler: Crawler, seeds: string[], job:
     opened = true;
     for await (const step of crawler.run(visiting.visit, interruption)) {
       const row = step.row && masked(step.row, secrets);
-      if (row && (!flags.output || row.error || (row.status ?? 0) >= 400)) tally.clearLine();
+      if (row && (!flags.output || row.error)) tally.clearLine();
       await output.record(step, row ? format.line(row) : '');
       tally.add(step);
-      if (row) report(row, log);
+      if (row?.error) log.error(`${row.error.message} ${row.error.hint}`);
+      for (const { url, reason } of step.skipped ?? []) log.info('skipped', { url, reason });
     }
   } finally {
     tally.clearLine();
@@ -73,6 +76,7 @@ async function crawlInto(output: Output, crawler: Crawler, seeds: string[], job:
   }
   const { rows = 0, failed = 0, unread = 0 } = tally.counts;
   if (failed > 0) process.exitCode = unread === rows ? EXIT_CODES.error : EXIT_CODES.failed;
+  return tally.counts;
 }
 
 export async function runCrawl(given: string[], flags: CrawlFlags): Promise<void> {
@@ -86,20 +90,28 @@ export async function runCrawl(given: string[], flags: CrawlFlags): Promise<void
   // A row brings its own warnings.
   options.onEvent = (event) => event.type === 'warning' || log.pageEvent(event);
   const asked = await settingsOf(flags, options, crawling);
-  const output = await openOutput(flags, asked);
+  const output = await openOutput(flags, asked, log);
   const { past } = output;
-  let finished = false;
+  let counts: Counts | undefined;
   try {
-    if (given.length === 0 && flags.input === undefined && !flags.sitemap && !past?.found.length)
+    if (
+      given.length === 0 &&
+      flags.input === undefined &&
+      !flags.sitemap &&
+      !past?.steps.some(({ found }) => found.length > 0)
+    )
       throw new LpError('usage', 'No URL was given.', { hint: 'Try: lp crawl https://example.com' });
     const seeds = flags.input === undefined ? given : await urlsOf(given, flags);
     const settings = past ? resumed(past.settings, asked, flags) : asked;
     const concurrency = settings.policy.concurrency ?? (flags.queue === undefined ? undefined : QUEUE_CONCURRENCY);
     const crawler = new crawling.Crawler({ ...settings.policy, concurrency, links: settings.reading.links });
-    if (past) crawler.restore(past.done.splice(0), past.found.splice(0), past.counts.rows ?? 0);
-    await crawlInto(output, crawler, seeds, { flags, options, settings, crawling, log }, secrets);
-    finished = true;
+    if (past) crawler.restore({ steps: past.steps.splice(0), writers: past.writers, rows: past.counts.rows ?? 0 });
+    const first = crawler.seed(seeds, flags.sitemap);
+    settings.credentials = crawling.credentialsIn(options);
+    if (crawler.logins.size > 0) settings.credentials.push('a password in a URL');
+    if (past) checkCredentials(past.settings, settings);
+    counts = await crawlInto(output, crawler, first, { flags, options, settings, crawling, log }, secrets);
   } finally {
-    output.close(finished);
+    output.close(counts);
   }
 }

@@ -4,6 +4,7 @@ import type { BrowserOptions } from '@lp/core';
 import { LpError } from '@lp/core/base';
 import type { Crawling, CrawlPolicy, PageReading } from '@lp/core/crawler';
 import { fetchOptionsOf } from '../fetch/job.js';
+import { columnNames } from './csv.js';
 import type { CrawlFlags, FormatName } from './flags.js';
 
 /** The browser options that are stored and sent to workers. Credentials, paths and proxies stay where they were given. */
@@ -32,6 +33,12 @@ export interface Settings {
   policy: CrawlPolicy;
   reading: PageReading;
   browser: SharedOptions;
+  /** The list that has a CSV record for each item. */
+  each?: string;
+  /** The columns of a CSV file. */
+  columns?: string[];
+  /** The kinds of credentials that the crawl was given, and never their values. */
+  credentials?: string[];
 }
 
 const usage = (message: string, hint: string) => new LpError('usage', message, { hint });
@@ -40,6 +47,16 @@ export function formatOf({ format, output }: CrawlFlags): FormatName {
   if (format || output === undefined) return format ?? 'ndjson';
   if (/[\\/]$/.test(output) || statSync(output, { throwIfNoEntry: false })?.isDirectory()) return 'markdown';
   return extname(output).toLowerCase() === '.csv' ? 'csv' : 'ndjson';
+}
+
+function checkEach(each: string, format: FormatName, { extract = {} }: PageReading): void {
+  if (format !== 'csv') throw usage('--each is for CSV.', 'Add --output FILE.csv or --format csv.');
+  const lists = Object.entries(extract).flatMap(([name, spec]) => (Array.isArray(spec) ? name : []));
+  if (!lists.includes(each))
+    throw usage(
+      `--extract has no list named "${each}".`,
+      lists.length > 0 ? `Its lists are ${lists.join(', ')}.` : `Give it one, as in {"${each}": ["li"]}.`,
+    );
 }
 
 export async function settingsOf(
@@ -55,9 +72,12 @@ export async function settingsOf(
   if (format === 'markdown' && (reading.dump ?? 'markdown') !== 'markdown')
     throw usage(`A folder holds Markdown, not ${reading.dump}.`, 'Leave out --dump, or give --output FILE.ndjson.');
   if (format === 'markdown' && reading.extract) reading.dump = 'markdown';
+  const { each } = flags;
+  if (each !== undefined && !flags.resume) checkEach(each, format, reading);
+  const columns = format === 'csv' ? columnNames(reading, each) : undefined;
   const delay = flags.delay === undefined ? undefined : flags.delay * 1000;
   const policy = { scope, include, exclude, maxDepth: depth, maxPages, concurrency, hostConcurrency, retries, delay };
-  return JSON.parse(JSON.stringify({ format, policy, reading, browser: sharedOptions(browser) }));
+  return JSON.parse(JSON.stringify({ format, policy, reading, each, columns, browser: sharedOptions(browser) }));
 }
 
 /** Flags that are given again win, unless the new rows would then not fit the old ones. */
@@ -66,15 +86,26 @@ export function resumed(past: Settings, given: Settings, flags: CrawlFlags): Set
   const changed = (['dump', 'extract', 'main', 'links'] as const).find(
     (name) => JSON.stringify(reading[name]) !== JSON.stringify(past.reading[name]),
   );
-  if (changed || (flags.format && flags.format !== past.format))
+  const changedOutput = (['format', 'each'] as const).find((name) => flags[name] && flags[name] !== past[name]);
+  if (changed || changedOutput)
     throw usage(
-      `This crawl began with another --${changed ?? 'format'}.`,
+      `This crawl began with another --${changed ?? changedOutput}.`,
       'Leave that flag out, or start a new crawl with another --output.',
     );
   return {
-    format: past.format,
+    ...past,
     reading,
     policy: { ...past.policy, ...given.policy },
     browser: { ...past.browser, ...given.browser },
   };
+}
+
+/** Without its login, the rest of a crawl would read other pages than its start did. */
+export function checkCredentials(past: Settings, { credentials = [] }: Settings): void {
+  const missing = past.credentials?.filter((kind) => !credentials.includes(kind)) ?? [];
+  if (missing.length > 0)
+    throw usage(
+      `This crawl began with ${missing.join(' and ')}, which lp does not store.`,
+      'Give the same --auth, --cookie, --http-header or URL again, with --resume.',
+    );
 }

@@ -3,16 +3,20 @@ import { createLogger, type LogFlags } from '@lp/core/frontend';
 
 const REDRAW_MS = 200;
 
-/** Counts by name: `rows`, `failed`, `warned`, `learned`, `doubted`, `unread`, `engine:NAME` and `skipped:REASON`. */
+/** Counts by name: `rows`, `failed`, `warned`, `same`, `learned`, `doubted`, `unread`, `engine:NAME` and `skipped:REASON`. */
 export type Counts = Record<string, number>;
 
-export function countsOf({ row, skipped }: Step): Counts {
-  if (!row) return skipped ? { [`skipped:${skipped}`]: 1 } : {};
+export function countsOf({ row, skipped = [] }: Step): Counts {
+  const skips: Counts = {};
+  for (const { reason } of skipped) addCounts(skips, { [`skipped:${reason}`]: 1 });
+  if (!row) return skips;
   const counts = {
+    ...skips,
     rows: 1,
+    same: Number(row.sameAs !== undefined),
     [row.status === null ? 'unread' : `engine:${row.engine}`]: 1,
-    failed: Number(row.error !== undefined || (row.status ?? 0) >= 400),
-    warned: Number(row.warnings.length > 0 && (row.status ?? 0) < 400),
+    failed: Number(row.error !== undefined),
+    warned: Number(row.warnings.length > 0 && !row.error),
     learned: Number(row.learned === true),
     doubted: row.doubts?.length ?? 0,
   };
@@ -67,7 +71,7 @@ export class Tally {
     clearInterval(this.#timer);
     this.clearLine();
     addCounts(this.counts, { doubted: lateDoubts });
-    const { rows = 0, failed, warned, learned, doubted } = this.counts;
+    const { rows = 0, failed, warned, same, learned, doubted } = this.counts;
     const head = `Crawled ${pages(rows - this.#earlier)} in ${this.#seconds.toFixed(1)} s${this.#earlier ? `, ${rows} in all` : ''}.`;
     const { logFormat = 'pretty', logLevel } = this.#flags;
     if (logLevel === 'error' || logLevel === 'fatal') return;
@@ -78,9 +82,10 @@ export class Tally {
     const lines = {
       Engines: group(this.counts, 'engine:'),
       Learned: learned && `${pages(learned)} read without running scripts`,
-      'In doubt': doubted && `${pages(doubted)}; read them again with --no-learn`,
+      'In doubt': doubted && `${pages(doubted)}; read them again without --learn`,
       Failed: failed,
       'With warnings': warned,
+      'Same as another page': same,
       Skipped: group(this.counts, 'skipped:'),
       'Left in the queue': this.#queued(),
     };

@@ -56,7 +56,7 @@ export async function fetchOptionsOf(flags: FetchFlags): Promise<FetchOptions> {
     waitSelector,
     waitScript,
   };
-  return { ...options, extract: checkFetchOptions(options, { limits }).schema };
+  return { ...options, extract: checkFetchOptions(options, { limits }).reading.schema };
 }
 
 export function masked<Row extends Pick<FetchResult, 'content' | 'data' | 'warnings'>>(

@@ -1,10 +1,12 @@
 import { throwIfAborted } from '@lp/base/abort';
 import { LpError, toLpError } from '@lp/base/errors';
-import { parseUserUrl, tryUrl } from '@lp/net/url';
+import { parseUserUrl } from '@lp/net/url';
+import { Findings } from './findings.js';
 import { Frontier } from './frontier.js';
-import { planRetry, robotsFailed } from './retry.js';
-import { keyOf, keyOfTask, linkFilter } from './scope.js';
-import { type CrawlPolicy, type Outcome, SCOPES, type SkipReason, type Step, type Task, type Visit } from './types.js';
+import { planRetry } from './retry.js';
+import { keyOfTask } from './scope.js';
+import { type CrawlPolicy, type Outcome, SCOPES, type Step, type Task, type Visit } from './types.js';
+import { UrlLogins } from './url-logins.js';
 
 export const DEFAULT_CONCURRENCY = 16;
 const RETRIES = 2;
@@ -22,27 +24,35 @@ function checkPolicy(policy: CrawlPolicy): void {
 }
 
 /** A seed that is no URL stays as it was typed, and gets a row with its error. */
-function seedTask(text: string, isSitemap: boolean): Task {
-  let url = text;
+function seedUrl(text: string): string {
   try {
-    url = parseUserUrl(text);
-  } catch {}
-  return { url, depth: 0, ...((isSitemap || SITEMAP_NAME.test(url)) && { isSitemap: true }) };
+    return parseUserUrl(text);
+  } catch {
+    return text;
+  }
 }
 
-/** Decides what is visited, when, and what is reported. Who does the visiting, and where, is not its concern. */
+/** What an earlier run of a crawl did. */
+export interface History {
+  steps: Step[];
+  /** The keys of the tasks that may have sent a write. */
+  writers: Set<string>;
+  rows: number;
+}
+
+/** Decides what is visited, and when. Who does the visiting, and where, is not its concern. */
 export class Crawler {
-  readonly #policy: CrawlPolicy & { links?: boolean };
+  readonly logins = new UrlLogins();
+  readonly #policy: CrawlPolicy;
   readonly #frontier: Frontier;
-  readonly #filter: ReturnType<typeof linkFilter>;
+  readonly #findings: Findings;
   readonly #retriesMade = new WeakMap<Task, number>();
-  #rows = 0;
 
   constructor(policy: CrawlPolicy & { links?: boolean }) {
     checkPolicy(policy);
     this.#policy = policy;
     this.#frontier = new Frontier(policy);
-    this.#filter = linkFilter(policy);
+    this.#findings = new Findings(policy, this.#frontier);
   }
 
   /** Tasks that have not ended. */
@@ -50,16 +60,26 @@ export class Crawler {
     return this.#frontier.size;
   }
 
-  /** Takes up an earlier crawl, from the keys that its steps ended, the tasks they found and their count of rows. */
-  restore(done: Iterable<string>, found: Iterable<Task>, rows: number): void {
-    for (const key of done) this.#frontier.markDone(key);
-    for (const task of found) this.#frontier.add(task);
-    this.#rows = rows;
+  restore({ steps, writers, rows }: History): void {
+    for (const step of steps) {
+      for (const key of step.done) this.#frontier.markDone(key);
+      this.#findings.remember(step);
+    }
+    for (const task of steps.flatMap(({ found }) => found))
+      this.#frontier.add(writers.has(keyOfTask(task)) ? { ...task, mayHaveWritten: true } : task);
+    this.#findings.rows = rows;
   }
 
+  /** Adds URLs that the user gave, before the crawl or during it. */
   seed(urls: Iterable<string>, sitemaps: readonly string[] = []): Step {
-    const tasks = [...Array.from(urls, (url) => seedTask(url, false)), ...sitemaps.map((url) => seedTask(url, true))];
-    return { done: [], found: tasks.filter((task) => this.#frontier.add(task)) };
+    const taskOf = (text: string, isSitemap: boolean): Task => {
+      const url = this.logins.take(seedUrl(text));
+      return { url, depth: 0, ...((isSitemap || SITEMAP_NAME.test(url)) && { isSitemap: true }) };
+    };
+    const tasks = [...Array.from(urls, (url) => taskOf(url, false)), ...sitemaps.map((url) => taskOf(url, true))];
+    const found = tasks.filter((task) => this.#frontier.add(task));
+    this.#frontier.onReady();
+    return { done: [], found };
   }
 
   /** Runs no further ahead of its reader than the concurrency. */
@@ -74,7 +94,8 @@ export class Crawler {
     const start = (task: Task) => {
       const controller = new AbortController();
       running.set(task, controller);
-      void visit(task, controller.signal)
+      const witness = this.#findings.witnessFor(task.url);
+      void visit({ ...task, url: this.logins.putBack(task.url), witness }, controller.signal)
         .catch(toLpError)
         .then((outcome) => {
           ended.push([task, outcome]);
@@ -85,9 +106,9 @@ export class Crawler {
     frontier.onReady = notify;
     signal?.addEventListener('abort', notify);
     try {
-      while (frontier.size > 0 && this.#rows < maxPages) {
+      while (frontier.size > 0 && this.#findings.rows < maxPages) {
         throwIfAborted(signal);
-        const hasRoom = running.size < concurrency && this.#rows + running.size < maxPages;
+        const hasRoom = running.size < concurrency && this.#findings.rows + running.size < maxPages;
         const next = hasRoom ? frontier.take() : undefined;
         if (next && frontier.isDone(keyOfTask(next)) && next.seed) frontier.release(next, {});
         else if (next) start(next);
@@ -99,6 +120,8 @@ export class Crawler {
           const [task, outcome] = ended.shift() as [Task, Outcome | LpError];
           running.delete(task);
           if (outcome instanceof LpError) throw outcome;
+          const { error } = outcome.result;
+          if (error && outcome.lostLogin) throw new LpError(error.code, error.message, error);
           const step = this.#conclude(task, outcome);
           if (step) yield step;
         }
@@ -116,47 +139,6 @@ export class Crawler {
     const plan = planRetry(outcome, retriesMade, this.#policy.retries ?? RETRIES);
     this.#frontier.release(task, { ...plan, crawlDelay: outcome.crawlDelay });
     if (plan.again !== undefined) return void this.#retriesMade.set(task, retriesMade + 1);
-
-    const { links, ...result } = outcome.result;
-    const key = keyOfTask(task);
-    const finalKey = task.isSitemap ? key : keyOf(result.url);
-    const skipped = task.seed ? this.#skipReason(task, outcome, finalKey) : undefined;
-    const done = key === finalKey ? [key] : [key, finalKey];
-    for (const each of done) this.#frontier.markDone(each);
-    const found = skipped ? [] : this.#discover(task, outcome).filter((each) => this.#frontier.add(each));
-    if (skipped || (task.isSitemap && !result.error)) return { done, found, skipped };
-    this.#rows++;
-    const { depth, foundOn } = task;
-    return {
-      done,
-      found,
-      row: { ...result, ...(this.#policy.links && { links }), depth, ...(foundOn && { foundOn }) },
-    };
-  }
-
-  /** A URL that the user gave always gets a row. One that lp found gets none for these reasons. */
-  #skipReason(task: Task, outcome: Outcome, finalKey: string): SkipReason | undefined {
-    const { error } = outcome.result;
-    if (task.isSitemap) return undefined;
-    if (error?.code === 'robots' && !robotsFailed(outcome)) return 'robots';
-    if (error?.code === 'unsupported_type') return 'not_a_page';
-    return this.#frontier.isDone(finalKey) ? 'duplicate' : undefined;
-  }
-
-  #discover(task: Task, { result, sitemaps = [] }: Outcome): Task[] {
-    const { url: foundOn, links = [], status } = result;
-    const seed = task.seed ?? task.url;
-    const follow = (root: URL | undefined) => links.flatMap((link) => this.#filter(link, root) ?? []);
-    if (task.isSitemap) {
-      const nested = sitemaps.filter((url) => /^https?:/.test(url));
-      return [
-        ...nested.map((url): Task => ({ url, depth: 0, isSitemap: true, foundOn, seed })),
-        ...follow(undefined).map((url) => ({ url, depth: 0, foundOn, seed })),
-      ];
-    }
-    // Error pages with relative links would lead on for ever.
-    if (task.depth >= (this.#policy.maxDepth ?? Number.POSITIVE_INFINITY) || (status ?? 0) >= 400) return [];
-    const root = task.root ?? foundOn;
-    return follow(tryUrl(root)).map((url) => ({ url, depth: task.depth + 1, foundOn, seed, root }));
+    return this.#findings.conclude(task, outcome);
   }
 }

@@ -73,6 +73,10 @@ export class Frontier {
     return true;
   }
 
+  has(key: string): boolean {
+    return this.#known.has(key);
+  }
+
   isDone(key: string): boolean {
     return this.#known.get(key) === true;
   }

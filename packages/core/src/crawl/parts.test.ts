@@ -2,13 +2,14 @@ import { commonHosts } from '@lp/net/patterns';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseRetryAfter } from './retry.js';
-import { keyOf, linkFilter } from './scope.js';
+import { keyOf, LinkRules } from './scope.js';
 import { parseSitemap } from './sitemap.js';
 
 test.each([
   ['http://A.test:80/x#top', 'http://a.test/x', true],
   ['http://a.test/x?b=2&a=1&utm_source=m', 'http://a.test/x?a=1&b=2', true],
   ['http://a.test/%7ea%c3%a9?', 'http://a.test/~aé', true],
+  ['http://a.test/x;jsessionid=A1?PHPSESSID=b2', 'http://a.test/(S(c3))/x', true],
   ['http://a.test/?a=1&a=2', 'http://a.test/?a=2&a=1', false],
   ['http://a.test/#/cart', 'http://a.test/#/home', false],
   ['http://a.test/a%2Fb', 'http://a.test/a/b', false],
@@ -20,6 +21,12 @@ test.each([
   [{}, 'https://shop.a.test/', false],
   [{}, 'https://a.test:8443/', false],
   [{}, 'https://a.test/logo.PNG', false],
+  [{}, 'https://a.test/wiki/File:Heron.jpg', true],
+  [{}, 'https://a.test/guide.pdf', false],
+  [{ include: ['*', '*.pdf'] }, 'https://a.test/guide.pdf', true],
+  [{}, 'https://a.test/a/b/a/b/a/b/a/b', false],
+  [{}, 'https://a.test/list?s=1&s=1&s=1&s=1', false],
+  [{}, 'https://a.test/1/1/1/1', true],
   [{ scope: 'any' }, 'mailto:ann@a.test', false],
   [{ scope: 'any' }, 'https://b.test/', true],
   [{ scope: 'path' }, 'https://a.test/docs/api', true],
@@ -27,7 +34,9 @@ test.each([
   [{ include: ['/docs/*'] }, 'https://a.test/blog', false],
   [{ exclude: ['*?sort=*'] }, 'https://a.test/list?sort=up', false],
 ])('with %j, %s is followed: %s', (policy, link, followed) => {
-  expect(linkFilter(policy)(link, new URL('https://a.test/docs/intro.html')) !== undefined).toBe(followed);
+  const rules = new LinkRules(policy);
+  const url = rules.pageOf(link);
+  expect(url !== undefined && !rules.refusal(url, new URL('https://a.test/docs/intro.html'))).toBe(followed);
 });
 
 test('Retry-After is seconds or a date', () => {

@@ -34,7 +34,7 @@ export interface CrawlPolicy {
   retries?: number;
 }
 
-/** Unlike in `createBrowser`, `obeyRobots` and `learn` are on by default. */
+/** Unlike in `createBrowser`, `obeyRobots` is on by default. */
 export interface CrawlOptions<S extends ExtractSchema | string = ExtractSchema | string>
   extends CrawlPolicy,
     PageReading<S>,
@@ -49,6 +49,19 @@ export interface CrawlResult<S extends ExtractSchema | string = ExtractSchema | 
   depth: number;
   /** The page or sitemap that led here. */
   foundOn?: string;
+  title?: string;
+  /** When the page was read, in ISO 8601. */
+  time?: string;
+  /** The SHA-256 of `content` and `data`, which changes when they do. */
+  hash?: string;
+  /** An earlier row's URL, whose page has the same text, links and images. */
+  sameAs?: string;
+}
+
+/** A page that was read with the crawl's login. Reading it again tells whether that login still holds. */
+export interface Witness {
+  url: string;
+  offersLogout: boolean;
 }
 
 export interface Task {
@@ -60,13 +73,24 @@ export interface Task {
   seed?: string;
   /** The URL that the scope is measured from: where the seed ended after redirects. */
   root?: string;
+  /** An earlier try may have sent a write, so this one must send none. */
+  mayHaveWritten?: true;
+  witness?: Witness;
 }
 
 /** What one try of a task gave. It is plain JSON, so that it can come from another machine. */
 export interface Outcome {
   /** For a sitemap it is a row only if it holds an error. */
-  result: FetchResult;
+  result: FetchResult & Pick<CrawlResult, 'title' | 'time' | 'hash'>;
   sitemaps?: string[];
+  /** Equal for pages with the same text, links and images. */
+  digest?: string;
+  /** Links that would end the crawl's login. */
+  logoutLinks?: string[];
+  /** Set when this page can serve as a witness. */
+  witness?: Witness;
+  /** The crawl has lost its login, and must stop. */
+  lostLogin?: boolean;
   /** From robots.txt, in milliseconds. */
   crawlDelay?: number;
   /** The page sent a write, which loading it again would repeat. */
@@ -76,7 +100,14 @@ export interface Outcome {
 /** Never rejects for a bad page: that is in the result's `error`. */
 export type Visit = (task: Task, signal: AbortSignal) => Promise<Outcome>;
 
-export type SkipReason = 'robots' | 'duplicate' | 'not_a_page';
+export type SkipReason =
+  'robots' | 'duplicate' | 'not_a_page' | 'out_of_scope' | 'excluded' | 'too_deep' | 'trap' | 'logout';
+
+/** A URL that lp found, and that gets no row. */
+export interface Skip {
+  url: string;
+  reason: SkipReason;
+}
 
 /** One finished task. Replaying the steps of a crawl restores its frontier. */
 export interface Step {
@@ -84,5 +115,7 @@ export interface Step {
   done: string[];
   found: Task[];
   row?: CrawlResult;
-  skipped?: SkipReason;
+  skipped?: Skip[];
+  content?: { digest: string; url: string };
+  witness?: Witness;
 }

@@ -1,32 +1,28 @@
 import { LpError, toLpError } from '@lp/base/errors';
 import type { Limits } from '@lp/base/limits';
 import { privateAddressError } from '@lp/net/address';
-import { Lru } from '@lp/net/lru';
 import { HttpNetwork } from '@lp/net/network';
 import { NodeTransport } from '@lp/net/node/transport';
-import { isWrite, type NetRequest, type NetworkOptions } from '@lp/net/types';
+import type { NetworkOptions } from '@lp/net/types';
 import { isHttp, parseUserUrl } from '@lp/net/url';
 import type { FetchResult } from '../fetch/types.js';
 import { nodeHost } from '../hosts/node.js';
 import { openBrowser } from '../page/browser.js';
 import type { Browser, BrowserOptions } from '../page/types.js';
-import { keyOf } from './scope.js';
-import type { Outcome, PageReading, Task } from './types.js';
+import { credentialsIn, loginWallError, looksLoggedOut, lostLoginError } from './login.js';
+import { failed, type Loaded, loadPage } from './page.js';
+import type { Outcome, PageReading, Task, Witness } from './types.js';
+import { withoutLogin } from './url-logins.js';
 
 const SITEMAP_TIMEOUT_MS = 120_000;
 
 /** A crawl opens URLs that pages chose, so opening one says nothing about what the user trusts. */
 class CrawlNetwork extends HttpNetwork {
-  /** Pages that have sent a write. */
-  readonly writers = new Lru<string, true>(1000);
-
   constructor(options: NetworkOptions, limits: Limits) {
     super(new NodeTransport(options, limits), options, limits);
   }
 
-  protected override onRequest({ method, initiator }: NetRequest): void {
-    if (initiator && isWrite(method)) this.writers.set(keyOf(initiator.url), true);
-  }
+  protected override onRequest(): void {}
 }
 
 export const emptyResult = (url: string): FetchResult => ({
@@ -48,6 +44,7 @@ export function readingOf(options: PageReading): PageReading {
 export class Visitor {
   readonly browser: Browser;
   readonly #read: PageReading;
+  readonly #hasCredentials: boolean;
   #network!: CrawlNetwork;
 
   constructor(options: BrowserOptions, read: PageReading) {
@@ -55,17 +52,21 @@ export class Visitor {
       this.#network = new CrawlNetwork(settings, limits);
       return this.#network;
     };
-    const { obeyRobots = true, learn = true } = options;
-    this.browser = openBrowser({ ...nodeHost, createNetwork }, { ...options, obeyRobots, learn });
+    const { obeyRobots = true } = options;
+    this.browser = openBrowser({ ...nodeHost, createNetwork }, { ...options, obeyRobots });
+    this.#hasCredentials = credentialsIn(options).length > 0;
     this.#read = read;
   }
 
-  readonly visit = async (task: Task, signal: AbortSignal): Promise<Outcome> => {
+  /** `beforeWrite` is called before a write of the page leaves. */
+  readonly visit = async (task: Task, signal: AbortSignal, beforeWrite?: () => void): Promise<Outcome> => {
     const network = this.#network;
-    const result = emptyResult(task.url);
+    const result = emptyResult(withoutLogin(task.url));
     try {
       const url = await this.#admit(task);
-      const outcome = task.isSitemap ? await this.#sitemap(url, result, signal) : await this.#page(url, signal);
+      const outcome = task.isSitemap
+        ? await this.#sitemap(url, result, signal)
+        : await this.#page(url, task, signal, beforeWrite);
       if (network.options.obeyRobots && isHttp(url) && outcome.result.status !== null)
         outcome.crawlDelay = (await network.robots(url)).crawlDelayMs;
       return outcome;
@@ -85,9 +86,34 @@ export class Visitor {
     return url;
   }
 
-  async #page(url: URL, signal: AbortSignal): Promise<Outcome> {
-    const result = await this.browser.fetch(url.href, { ...this.#read, links: true, signal });
-    return { result, wrote: [url.href, result.url].some((each) => this.#network.writers.get(keyOf(each))) };
+  async #page(url: URL, task: Task, signal: AbortSignal, beforeWrite?: () => void): Promise<Outcome> {
+    const { mayHaveWritten, witness } = task;
+    // A read-only browser refuses every write by itself.
+    const writes = this.#network.options.readOnly ? {} : { mayHaveWritten, beforeWrite };
+    const loaded = await loadPage(this.browser, url.href, { ...this.#read, signal }, writes);
+    return this.#hasCredentials || url.username ? this.#checkLogin(loaded, witness, signal) : loaded.outcome;
+  }
+
+  async #checkLogin({ outcome, facts }: Loaded, witness: Witness | undefined, signal: AbortSignal): Promise<Outcome> {
+    const { input, url, status, error } = outcome.result;
+    if (!facts || (error && status !== 401 && status !== 403)) return outcome;
+    if (witness && looksLoggedOut(facts, status, witness)) {
+      const options = { extract: { title: 'title' }, timeout: this.#read.timeout, signal };
+      const again = await loadPage(this.browser, witness.url, options, { mayHaveWritten: true });
+      const { status, error } = again.outcome.result;
+      const isTelling = !error || status === 401 || status === 403;
+      if (again.facts && isTelling && looksLoggedOut(again.facts, status, witness))
+        return { result: failed(outcome.result, lostLoginError(witness)), lostLogin: true };
+    }
+    const wall = loginWallError(input, url, facts, witness);
+    if (wall) return { ...outcome, result: failed(outcome.result, wall) };
+    const { logoutLinks, offersLogout, asksForLogin } = facts;
+    const canWitness = !error && (offersLogout || !asksForLogin);
+    return {
+      ...outcome,
+      logoutLinks: logoutLinks.map(withoutLogin),
+      ...(canWitness && { witness: { url, offersLogout } }),
+    };
   }
 
   async #sitemap(url: URL, result: FetchResult, signal: AbortSignal): Promise<Outcome> {
@@ -100,7 +126,7 @@ export class Visitor {
       (status, retryAfter) => Object.assign(result, { status, retryAfter }),
     ).catch((error) => {
       if (!deadline.aborted) throw error;
-      throw new LpError('network_timeout', `The sitemap ${url.href} did not arrive in time.`, {
+      throw new LpError('network_timeout', `The sitemap ${result.url} did not arrive in time.`, {
         hint: 'Raise the timeout.',
       });
     });

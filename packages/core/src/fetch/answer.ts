@@ -1,15 +1,23 @@
 import type { HeaderMap } from '@lp/net/types';
+import { factsOf, type PageFacts } from '@lp/web/read/facts';
 import { formsOf, linkUrls, structuredDataOf, toHtml, toMarkdown, toTree } from '@lp/web/read/index';
 import type { View } from '@lp/web/read/snapshot';
-import type { Dump, FetchResult } from './types.js';
+import type { ExtractSchema } from '@lp/web/read/types';
+import type { Dump, FetchOptions, FetchResult } from './types.js';
+
+/** What to read from a page. It is plain data, so that it can go to another thread. */
+export interface Reading extends Pick<FetchOptions, 'dump' | 'main' | 'links'> {
+  schema?: ExtractSchema;
+  facts?: boolean;
+}
 
 /** The part of a row that comes from reading the page. */
-export type Answer = Pick<FetchResult, 'content' | 'data' | 'links'>;
+export type Answer = Pick<FetchResult, 'content' | 'data' | 'links'> & { facts?: PageFacts };
 
 /** Whether the dump leaves out what is hidden, and so needs the stylesheets. */
-export const needsStyles = (dump: Dump | undefined): boolean => dump === 'markdown' || dump === 'tree';
+export const needsStyles = ({ dump }: Reading): boolean => dump === 'markdown' || dump === 'tree';
 
-export function dumpView(view: View, dump: Dump, headers: HeaderMap, main: boolean | undefined): string {
+function dumpView(view: View, dump: Dump, { main }: Reading, headers: HeaderMap): string {
   const { snapshot } = view;
   switch (dump) {
     case 'markdown':
@@ -25,4 +33,13 @@ export function dumpView(view: View, dump: Dump, headers: HeaderMap, main: boole
     case 'forms':
       return JSON.stringify(formsOf(view));
   }
+}
+
+/** All of an answer but its `data`. */
+export async function readView(view: View, reading: Reading, headers: HeaderMap): Promise<Answer> {
+  const answer: Answer = {};
+  if (reading.dump) answer.content = dumpView(view, reading.dump, reading, headers);
+  if (reading.links) answer.links = linkUrls(view.snapshot);
+  if (reading.facts) answer.facts = await factsOf(view.snapshot);
+  return answer;
 }

@@ -1,43 +1,48 @@
 import { LpError } from '@lp/base/errors';
 import type { Limits } from '@lp/base/limits';
-import { checkSelector, linkUrls, parseSchema } from '@lp/web/read/index';
-import type { ExtractSchema } from '@lp/web/read/types';
+import { checkSelector, parseSchema } from '@lp/web/read/index';
 import { LOAD_MS } from '../page/calls.js';
 import type { Driver } from '../page/driver.js';
 import { extract } from '../page/extract.js';
+import type { Interceptor } from '../page/tab-state.js';
 import { waitForScript, waitForSelector } from '../page/waits.js';
-import { type Answer, dumpView, needsStyles } from './answer.js';
+import { type Answer, needsStyles, type Reading, readView } from './answer.js';
 import { DUMPS, type FetchOptions } from './types.js';
 
+/** What lp's crawler may ask for beside a user's options. */
+export interface VisitOptions extends FetchOptions {
+  facts?: boolean;
+  intercept?: Interceptor;
+}
+
 /** Checked options, with their defaults filled in. */
-export interface Job extends FetchOptions {
-  schema: ExtractSchema | undefined;
+export interface Job extends Pick<VisitOptions, 'waitSelector' | 'waitScript' | 'screenshot' | 'pdf' | 'intercept'> {
+  reading: Reading;
   timeout: number;
 }
 
 /** Finds mistakes in the options before anything is fetched. */
-export function checkFetchOptions(options: FetchOptions, { limits }: { limits: Limits }): Job {
-  const { extract, waitSelector, screenshot, pdf, timeout = LOAD_MS } = options;
+export function checkFetchOptions(options: VisitOptions, { limits }: { limits: Limits }): Job {
+  const { extract, main, links, facts, waitSelector, screenshot, pdf, timeout = LOAD_MS } = options;
   const dump = options.dump ?? (extract !== undefined || screenshot || pdf ? undefined : 'markdown');
   if (dump !== undefined && !DUMPS.includes(dump))
     throw new LpError('usage', `There is no dump "${dump}".`, { hint: `Use one of ${DUMPS.join(', ')}.` });
   if (waitSelector !== undefined) checkSelector(waitSelector);
-  return { ...options, dump, timeout, schema: extract === undefined ? undefined : parseSchema(extract, limits) };
+  const schema = extract === undefined ? undefined : parseSchema(extract, limits);
+  return { ...options, timeout, reading: { dump, main, schema, links, facts } };
 }
 
 /** Does a job in a tab that has begun to load its page. */
 export async function readInTab(driver: Driver, job: Job): Promise<Answer> {
-  const { dump, schema, links } = job;
+  const { reading } = job;
   // A wait gets most of the page's time, so that its own error comes before the timeout's.
   const waitMs = job.timeout * 0.8;
   if (job.screenshot || job.pdf) await driver.chromium(job.pdf ? 'a PDF' : 'a screenshot');
   if (job.waitSelector !== undefined) await waitForSelector(driver, job.waitSelector, false, waitMs);
   if (job.waitScript !== undefined) await waitForScript(driver, job.waitScript, waitMs);
   const answer: Answer = {};
-  if (schema) answer.data = await extract(driver, schema);
-  if (!dump && !links) return answer;
-  const view = await driver.view({ styled: needsStyles(dump) });
-  if (dump) answer.content = dumpView(view, dump, driver.tab.current?.headers ?? {}, job.main);
-  if (links) answer.links = linkUrls(view.snapshot);
-  return answer;
+  if (reading.schema) answer.data = await extract(driver, reading.schema);
+  if (!reading.dump && !reading.links) return answer;
+  const view = await driver.view({ styled: needsStyles(reading) });
+  return { ...answer, ...(await readView(view, reading, driver.tab.current?.headers ?? {})) };
 }

@@ -25,6 +25,8 @@ const DOUBTS_SHOWN = 20;
 /** Which parts of an answer are empty. A page that leaves other parts empty than the audited ones may need its scripts. */
 const outlineOf = ({ content, data = {} }: Answer): string => `${content?.trim() === ''} ${emptyFields(data)}`;
 
+const comparable = ({ content, data, links, facts }: Answer) => JSON.stringify([content, data, links, facts?.title]);
+
 /** Fetches one URL into its row: on another thread if the page is plain enough, else in a tab of its own. */
 export class PageFetch {
   readonly #row: FetchResult;
@@ -48,6 +50,7 @@ export class PageFetch {
     };
     this.#page = fetcher.open({ nextNodeId: counter(), skipsScripts });
     this.#page.on((event) => event.type === 'warning' && row.warnings.push(event.text));
+    if (job.intercept) Page.partsOf(this.#page).tab.state.interceptors.push(job.intercept);
   }
 
   async run(): Promise<void> {
@@ -99,13 +102,13 @@ export class PageFetch {
 
   async #readOnThread({ source, method }: Fetched): Promise<Answer | undefined> {
     const { threads, limits, viewport, mode } = this.#fetcher.context;
-    const { dump, main, schema, links, waitSelector, waitScript, screenshot, pdf } = this.#job;
+    const { reading, waitSelector, waitScript, screenshot, pdf } = this.#job;
     const plainJob = waitSelector === undefined && waitScript === undefined && !screenshot && !pdf && mode !== 'dom';
     if (!threads || !plainJob || /<i?frame\s/i.test(source.html) || refusalReason(source, method)) return undefined;
     const { state } = Page.partsOf(this.#page).tab;
-    const job = { source, limits, viewport, dump, main, schema, links, skipScripts: this.#skipScripts };
-    const reading = threads.read(job, (url, documentUrl) => loadSheet(url, documentUrl, source, state));
-    const result = await unlessAborted(reading, this.#signal);
+    const job = { source, limits, viewport, reading, skipScripts: this.#skipScripts };
+    const onThread = threads.read(job, (url, documentUrl) => loadSheet(url, documentUrl, source, state));
+    const result = await unlessAborted(onThread, this.#signal);
     if (!result) return undefined;
     this.#hasScripts = result.hasScripts;
     state.emit({ type: 'navigation', url: source.url, status: source.status, engine: 'static' });
@@ -124,8 +127,8 @@ export class PageFetch {
 
   /** Step 4 of `auto`. */
   async #learn(lessons: Lessons, fetched: Fetched): Promise<Answer> {
-    const { dump, main, schema, links, waitSelector } = this.#job;
-    const template = templateOf(fetched.source, JSON.stringify([dump, main, schema, links, waitSelector]));
+    const { reading, waitSelector } = this.#job;
+    const template = templateOf(fetched.source, JSON.stringify([reading, waitSelector]));
     const plan = lessons.plan(template);
     if (plan === 'skip') {
       this.#skipScripts = true;
@@ -151,7 +154,7 @@ export class PageFetch {
     const without = await this.#readInTab(plain, fetched)
       .catch(() => this.#signal.throwIfAborted())
       .finally(() => plain.close());
-    if (JSON.stringify(without) === JSON.stringify(answer)) return lessons.agreed(template, outlineOf(answer));
+    if (without && comparable(without) === comparable(answer)) return lessons.agreed(template, outlineOf(answer));
     const doubts = lessons.refute(template);
     if (!doubts.length) return;
     this.#row.doubts = doubts;

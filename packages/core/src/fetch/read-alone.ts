@@ -1,15 +1,15 @@
 import type { DocumentHost } from '@lp/web/engine/contract';
 import { parseHtml, parseIfInert } from '@lp/web/html/parse';
-import { applyStyles, extract, linkUrls } from '@lp/web/read/index';
+import { applyStyles, extract } from '@lp/web/read/index';
 import { openStatic } from '../engines/static/index.js';
 import { counter } from '../page/context.js';
 import { NodeIds } from '../page/node-ids.js';
-import { type Answer, dumpView, needsStyles } from './answer.js';
+import { needsStyles, readView } from './answer.js';
 import type { LoadSheet, ReadJob, ReadResult } from './thread-types.js';
 
 /** Reads a static page with no tab around it. Gives up on one that wants anything of a tab, such as a refresh. */
 export async function readAlone(job: ReadJob, loadSheet: LoadSheet): Promise<ReadResult | undefined> {
-  const { source, limits, viewport, dump, schema } = job;
+  const { source, limits, viewport, reading } = job;
   const inert = parseIfInert(source.html, source.url, limits, () => false);
   if (!inert && !job.skipScripts) return undefined;
   let wantedTab = false;
@@ -22,12 +22,10 @@ export async function readAlone(job: ReadJob, loadSheet: LoadSheet): Promise<Rea
   try {
     if (wantedTab || (await document.nextChange(0))) return undefined;
     const snapshot = await document.snapshot();
-    const answer: Answer = {};
-    const extracted = schema && extract(snapshot, schema);
-    if (extracted) answer.data = extracted.data;
-    if (needsStyles(dump)) await applyStyles(snapshot, loadSheet, viewport);
-    if (dump) answer.content = dumpView(new NodeIds(counter()).view(snapshot), dump, source.headers, job.main);
-    if (job.links) answer.links = linkUrls(snapshot);
+    const extracted = reading.schema && extract(snapshot, reading.schema);
+    if (needsStyles(reading)) await applyStyles(snapshot, loadSheet, viewport);
+    const rest = await readView(new NodeIds(counter()).view(snapshot), reading, source.headers);
+    const answer = { ...(extracted && { data: extracted.data }), ...rest };
     return { answer, warnings: extracted?.warnings ?? [], hasScripts: !inert };
   } finally {
     await document.close();

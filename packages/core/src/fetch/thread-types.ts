@@ -1,17 +1,12 @@
 import type { Limits } from '@lp/base/limits';
 import type { DocumentSource } from '@lp/web/engine/contract';
-import type { ExtractSchema } from '@lp/web/read/types';
-import type { Answer } from './answer.js';
-import type { Dump } from './types.js';
+import type { Answer, Reading } from './answer.js';
 
 export interface ReadJob {
   source: DocumentSource;
   limits: Limits;
   viewport: { width: number; height: number };
-  dump: Dump | undefined;
-  main: boolean | undefined;
-  schema: ExtractSchema | undefined;
-  links: boolean | undefined;
+  reading: Reading;
   /** Reads a page that has scripts without them. */
   skipScripts: boolean;
 }

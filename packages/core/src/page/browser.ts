@@ -39,6 +39,7 @@ export class Browser implements Api.Browser {
       ...hooks,
       openPopup: () => {
         const popup = this.#open(listed, { isPopup: true });
+        Page.partsOf(popup).tab.state.interceptors.push((request) => Page.partsOf(page).tab.state.intercept(request));
         if (popups.push(popup) > MAX_POPUPS) void popups.shift()?.close();
         // Listeners hear of it once it has begun to load.
         queueMicrotask(() => Page.partsOf(page).tab.state.emit({ type: 'popup', page: popup }));

@@ -36,6 +36,7 @@ export async function attachChromium(tab: Tab, unbound?: UnboundTab): Promise<Ch
     },
     dialogAnswer: () => state.dialogAnswer,
     inCall: () => tab.calls > 0,
+    intercept: (request) => state.intercept(request),
     requestEnded: (record) => state.requestEnded(record),
     downloaded: (name, url, bytes) => state.downloaded(name, url, bytes),
     popup: (popup) => adopt(tab.hooks.openPopup(), popup),

@@ -15,12 +15,17 @@ const KEPT_BODY_BYTES = 10 * 1024 * 1024;
 /** A request that failed for one of these reasons would have gone through in Chrome. */
 const LP_REFUSALS = new Set<ErrorCode>(['robots', 'private_address', 'body_too_large', 'read_only']);
 
+/** Sees a request before it leaves. It answers in place of the server, lets it go with undefined, or rejects to fail it. */
+export type Interceptor = (request: NetRequest) => Promise<NetResponse | undefined>;
+
 /** What a tab keeps across its documents and engines: its logs, its settings and those who listen to it. */
 export class TabState {
   readonly context: BrowserContext;
   readonly sessionStorage = new WebStorage();
   readonly escalations: Escalation[] = [];
   readonly listeners = new Set<(event: PageEvent) => void>();
+  /** Asked in order, on every engine. */
+  readonly interceptors: Interceptor[] = [];
   engine: EngineName;
   dialogAnswer: DialogAnswer = { accept: true };
   hasOpener = false;
@@ -98,6 +103,14 @@ export class TabState {
     this.emit({ type: 'request', request });
   }
 
+  async intercept(request: NetRequest): Promise<NetResponse | undefined> {
+    for (const interceptor of this.interceptors) {
+      const response = await interceptor(request);
+      if (response) return response;
+    }
+    return undefined;
+  }
+
   /** Sends a request of a light engine, and logs it when it ends. */
   async send(request: NetRequest): Promise<NetResponse> {
     const startedAt = Date.now();
@@ -120,7 +133,8 @@ export class TabState {
       });
     };
     try {
-      const response = await this.context.network.fetch(request);
+      const intercepted = this.interceptors.length > 0 ? await this.intercept(request) : undefined;
+      const response = intercepted ?? (await this.context.network.fetch(request));
       return watched(response, (body, error) => ended(response, body, error));
     } catch (error) {
       ended(undefined, undefined, error);

@@ -146,7 +146,8 @@ export class Dispatcher {
     for (const [job, pending] of old) {
       const state = await this.#queue.getJobState(job);
       // The answer to a job that has just ended may still be on its way.
-      if (state === 'unknown' && pending.wasMissing && this.#pending.has(job)) await this.#add(job, pending.task);
+      if (state === 'unknown' && pending.wasMissing && this.#pending.has(job))
+        await this.#add(job, { ...pending.task, mayHaveWritten: true });
       pending.wasMissing = state === 'unknown';
       if (state !== 'failed') continue;
       const reason = (await this.#queue.getJob(job))?.failedReason;

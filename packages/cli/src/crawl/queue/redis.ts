@@ -7,7 +7,7 @@ import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import type { SharedOptions } from '../settings.js';
 
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 /** Every key starts with this, BullMQ's too. */
 export const PREFIX = 'lp';
 /** The set of running crawls. */

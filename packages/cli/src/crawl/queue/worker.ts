@@ -64,7 +64,8 @@ export class PageWorker {
     await this.#visitor.browser.close();
   }
 
-  async #process({ id, data: task }: Job<Task>): Promise<void> {
+  async #process({ id, data, attemptsStarted }: Job<Task>): Promise<void> {
+    const task: Task = attemptsStarted > 1 ? { ...data, mayHaveWritten: true } : data;
     const outcome = await this.#visitor.visit(task, new AbortController().signal);
     if (this.#dropped) throw new Error('The worker stopped.');
     const { url, status, engine } = outcome.result;

@@ -69,7 +69,7 @@ export class Tab implements ChromiumTab {
     this.#parts = parts;
     this.#shared = shared;
     this.#host = host;
-    this.traffic = new Traffic(shared.settings.network, frameId, shared.direct);
+    this.traffic = new Traffic(shared.settings.network, host, frameId, shared.direct);
     this.#activity = new Activity(page, session, frameId);
     this.#navigations = new Navigations(page, this.traffic, (commit) => this.#commit(commit));
     this.#nodes = new FrameNodes(page);

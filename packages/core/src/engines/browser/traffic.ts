@@ -3,7 +3,7 @@ import type { HeaderMap, Initiator, NetRequest, Network } from '@lp/net/types';
 import { isIpLiteral, isLocalhostName, withoutFragment } from '@lp/net/url';
 import type { Decision, Paused } from './interceptor.js';
 import { relay } from './relay.js';
-import type { Replay, Visit } from './types.js';
+import type { Replay, TabHost, Visit } from './types.js';
 
 /** The body is already decoded. */
 const NOT_REPLAYED = new Set(['content-encoding', 'content-length', 'transfer-encoding', 'set-cookie', 'connection']);
@@ -31,6 +31,7 @@ export class Traffic {
   refusal: LpError | undefined;
   replay: Replay | undefined;
   readonly #network: Network;
+  readonly #host: TabHost;
   readonly #mainFrameId: string;
   readonly #direct: boolean;
   /** Answers for one coming request each, by URL. */
@@ -42,7 +43,8 @@ export class Traffic {
   #lastHop: Promise<Initiator> | undefined;
   #fetchedFrom: Initiator | undefined;
 
-  constructor(network: Network, mainFrameId: string, direct: boolean) {
+  constructor(network: Network, host: TabHost, mainFrameId: string, direct: boolean) {
+    this.#host = host;
     this.#direct = direct;
     this.#network = network;
     this.#mainFrameId = mainFrameId;
@@ -104,6 +106,8 @@ export class Traffic {
     }
     if (!isTop && initiator && this.#network.skips(paused.url, initiator.url)) return { type: 'fail' };
     try {
+      const response = await this.#host.intercept(request);
+      if (response) return fulfill(response.status, response.headers, await response.bytes());
       return await guard(this.#network, request);
     } catch (error) {
       if (isTop && !paused.fromPopup) this.refusal = toLpError(error);

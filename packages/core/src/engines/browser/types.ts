@@ -40,6 +40,8 @@ export interface TabHost {
   inCall(): boolean;
   /** A new document took the place of the last. */
   committed(commit: Commit): void;
+  /** Answers a request in place of the server, lets it go with undefined, or rejects to fail it. */
+  intercept(request: NetRequest): Promise<NetResponse | undefined>;
   requestEnded(record: Omit<RequestRecord, 'id'>): void;
   downloaded(name: string, url: string, bytes: Uint8Array): void;
   /** The page opened another tab. */
