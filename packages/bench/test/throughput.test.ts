@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { needs, ROOT, start, tempDir } from '../../../test/support/index.js';
+import { needs, ROOT, serve, start, tempDir } from '../../../test/support/index.js';
 
 const bench = (line: string, cwd = tempDir()) =>
   start(process.execPath, [join(ROOT, 'packages/bench/dist/bin.js'), ...line.split(' ')], { cwd }).done;
@@ -24,6 +24,24 @@ test.runIf(needs('chromium'))('lp, Chromium and cheerio give equal answers, and 
   expect(code).toBe(0);
 });
 
+test.runIf(needs('chromium'))("a folder is served whole, and read with the user's schema", async () => {
+  const cwd = tempDir({
+    'index.html': '<!doctype html><ul></ul><script src="app.js"></script>',
+    'app.js': `document.querySelector('ul').innerHTML = '<li><a href="a.html">Owl</a><li>Wren'`,
+    'schema.json': '{"birds": [{"selector": "li", "fields": {"name": "", "link": {"selector": "a", "attr": "href"}}}]}',
+  });
+  const line = `--site . --extract @schema.json --contenders lp,chromium,cheerio --count 2 --runs 1`;
+  expect((await bench(line, cwd)).stdout).toMatch(/\| lp \|.*\| \d+% \| 2 on dom \| equal \|\n.*Chromium.*\n\n/);
+  expect(await bench(`${line} --no-memory -- --engine static`, cwd)).toMatchObject({ code: 1 });
+});
+
+test('a list of URLs is raced as it is', async () => {
+  const site = await serve({ '*': '<h1>Owl</h1>' });
+  const cwd = tempDir({ 'urls.txt': `${site.base}/a\n${site.base}/b\n` });
+  const { races } = JSON.parse((await bench(`--input urls.txt --contenders lp ${QUICK} --json`, cwd)).stdout);
+  expect(races).toMatchObject([{ workload: 'urls', pages: 2, results: [{ wrong: [], engines: { static: 2 } }] }]);
+});
+
 test('a contender that skips the scripts is caught, and gets no bar', async () => {
   const cwd = tempDir();
   const { code, stdout } = await bench(
@@ -39,6 +57,7 @@ test('a contender that skips the scripts is caught, and gets no bar', async () =
 test.each([
   ['--workloads fast', '"fast" is not a workload'],
   ['--contenders cdp', 'no --cdp-endpoint was given'],
+  ['--site .', 'has no HTML file'],
   ['--pages .', 'has no HTML file'],
 ])('%s is refused', async (line, message) => {
   expect(await bench(line)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });

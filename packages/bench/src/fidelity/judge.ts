@@ -3,10 +3,10 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { BrowserOptions, EngineName } from '@lp/core';
 import { writeAtomic } from '@lp/core/base';
+import { serveFolder } from '../sites/folder.js';
 import type { Case } from './cases.js';
 import { type Difference, differences, isNoise } from './compare.js';
 import { type Playback, play } from './play.js';
-import { serveFolder } from './serve-folder.js';
 
 /**
  * `varies`: it differs only where Chromium differs from itself. `warned`: it differs, and lp warned or failed.

@@ -5,16 +5,14 @@ import type { Answer } from './job.js';
 /** For each URL, a digest of each field, so that thousands of large answers fit in memory. */
 export type Digests = Map<string, Record<string, string>>;
 
-const tidy = (text: string | null) => text?.replace(/\s+/g, ' ').trim() ?? null;
+const tidy = (_key: string, value: unknown) => (typeof value === 'string' ? value.replace(/\s+/g, ' ').trim() : value);
 
 /** Runs of white space count as one space. Every other character must match. */
 export const digestOf = (answer: Answer): Record<string, string> =>
   Object.fromEntries(
     Object.entries(answer).map(([name, value]) => [
       name,
-      createHash('sha1')
-        .update(JSON.stringify(Array.isArray(value) ? value.map(tidy) : tidy(value)))
-        .digest('base64'),
+      createHash('sha1').update(JSON.stringify(value, tidy)).digest('base64'),
     ]),
   );
 

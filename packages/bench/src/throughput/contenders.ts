@@ -17,6 +17,8 @@ export interface Setup {
 export interface Contender {
   title: string;
   runsScripts: boolean;
+  /** It needs no help to read a real site, and is safe to run on one. */
+  readsAnySite?: true;
   /** Its browser is not its child, so its CPU and memory are unknown. */
   remote?: boolean;
   /** What it needs and lacks, if anything. */
@@ -49,16 +51,30 @@ export const BASELINE = 'chromium';
 export const CONTENDERS = {
   lp: {
     title: 'lp',
+    readsAnySite: true,
     runsScripts: true,
     lacks: () => undefined,
-    prepare({ urls, schema, ready }, { pages, lpFlags = [] }, folder) {
+    prepare({ urls, schema, ready, source }, { pages, lpFlags = [] }, folder) {
       const path = join(folder, 'urls.txt');
       writeFileSync(path, `${urls.join('\n')}\n`);
-      const fence = pages && !ready ? ['--allow-hosts', '127.0.0.1'] : [];
-      return [lpPath(), 'fetch', '--input', path, '--extract', JSON.stringify(schema), '--json', ...fence, ...lpFlags];
+      const isFenced = source === 'folder' || (source === 'own' && pages && !ready);
+      const fence = isFenced ? ['--allow-hosts', '127.0.0.1'] : [];
+      const wait = ready && source !== 'own' ? ['--wait-selector', ready] : [];
+      return [
+        lpPath(),
+        'fetch',
+        '--input',
+        path,
+        '--extract',
+        JSON.stringify(schema),
+        '--json',
+        ...fence,
+        ...wait,
+        ...lpFlags,
+      ];
     },
   },
-  chromium: { title: 'Chromium', runsScripts: true, ...program('chromium', { chrome: true }) },
+  chromium: { title: 'Chromium', readsAnySite: true, runsScripts: true, ...program('chromium', { chrome: true }) },
   cheerio: { title: 'undici + cheerio', runsScripts: false, ...program('cheerio', {}) },
   jsdom: { title: 'jsdom', runsScripts: true, ...program('jsdom', { peer: 'jsdom' }) },
   crawlee: {
@@ -66,7 +82,13 @@ export const CONTENDERS = {
     runsScripts: true,
     ...program('crawlee', { chrome: true, peer: '@crawlee/playwright' }),
   },
-  cdp: { title: 'CDP endpoint', runsScripts: true, remote: true, ...program('chromium', { endpoint: true }) },
+  cdp: {
+    title: 'CDP endpoint',
+    readsAnySite: true,
+    runsScripts: true,
+    remote: true,
+    ...program('chromium', { endpoint: true }),
+  },
 } satisfies Record<string, Contender>;
 
 export type ContenderName = keyof typeof CONTENDERS;

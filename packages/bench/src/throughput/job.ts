@@ -1,13 +1,14 @@
 // What a contender's process is given, and how it answers.
 import { readFileSync } from 'node:fs';
+import type { ExtractField, ExtractSchema } from '@lp/core/readers';
 
-/** The part of lp's extract schema that every contender implements. */
-export type Schema = Record<string, string | [string] | [{ selector: string; attr: 'href' }]>;
-export type Answer = Record<string, string | null | string[]>;
+export type Answer = Record<string, unknown>;
 
 export interface Job {
   urls: string[];
-  schema: Schema;
+  /** `own` pages are the bench's. A `folder` is served on loopback and kept off other hosts. `web` pages may load anything. */
+  source: 'own' | 'folder' | 'web';
+  schema: ExtractSchema;
   /** Matches once the page's scripts have filled it. Contenders other than lp need to be told. */
   ready?: string;
   chrome?: string;
@@ -31,14 +32,23 @@ export async function readAll(
   const queue = urls.values();
   const run = async () => {
     const read = await openLane();
-    for (const url of queue) printAnswer(url, await read(url));
+    for (const url of queue)
+      await read(url).then(
+        (answer) => printAnswer(url, answer),
+        (error) => console.error(`${url}: ${error}`),
+      );
   };
   await Promise.all(Array.from({ length: Math.min(lanes, urls.length) }, run));
 }
 
 /** Waits for `ready`, then applies the schema. It is sent into pages as source, so it uses nothing outside itself. */
-export async function readDom({ schema, ready }: Pick<Job, 'schema' | 'ready'>, view = globalThis): Promise<Answer> {
+export async function readDom(
+  { schema, ready, afterTimers }: Pick<Job, 'schema' | 'ready'> & { afterTimers?: boolean },
+  view = globalThis,
+): Promise<Answer> {
   const { document, MutationObserver } = view;
+  // Scripts such as jQuery's finish their work one timer after the page has loaded.
+  if (afterTimers) await new Promise((resolve) => view.setTimeout(resolve));
   if (ready && !document.querySelector(ready))
     await new Promise((resolve, reject) => {
       new MutationObserver(() => document.querySelector(ready) && resolve(true)).observe(document, {
@@ -47,13 +57,23 @@ export async function readDom({ schema, ready }: Pick<Job, 'schema' | 'ready'>, 
       });
       view.setTimeout(() => reject(new Error(`${ready} never came`)), 30_000);
     });
-  const answer: Answer = {};
-  for (const [name, spec] of Object.entries(schema)) {
-    const item = typeof spec === 'string' ? spec : spec[0];
-    if (typeof spec === 'string') answer[name] = document.querySelector(spec)?.textContent ?? null;
-    else if (typeof item === 'string')
-      answer[name] = Array.from(document.querySelectorAll(item), (node) => node.textContent);
-    else answer[name] = Array.from(document.querySelectorAll<HTMLAnchorElement>(item.selector), (node) => node.href);
+  function read(element: Element, { fields, attr, raw }: ExtractField): unknown {
+    if (fields) return readFields(element, fields);
+    if (!attr) return element.textContent;
+    const value = element.getAttribute(attr);
+    const isUrl = value !== null && !raw && /^(href|src)$/i.test(attr) && URL.canParse(value, document.baseURI);
+    return isUrl ? new URL(value, document.baseURI).href : value;
   }
-  return answer;
+  function readFields(scope: Element | Document, fields: ExtractSchema): Answer {
+    const entries = Object.entries(fields).map(([name, spec]) => {
+      const item: string | ExtractField = Array.isArray(spec) ? spec[0] : spec;
+      const field = typeof item === 'string' ? { selector: item } : item;
+      const itself = 'documentElement' in scope ? scope.documentElement : scope;
+      const found = field.selector ? Array.from(scope.querySelectorAll(field.selector)) : [itself];
+      const values = found.slice(0, Array.isArray(spec) ? field.limit : 1).map((element) => read(element, field));
+      return [name, Array.isArray(spec) ? values : (values[0] ?? null)];
+    });
+    return Object.fromEntries(entries);
+  }
+  return readFields(document, schema);
 }

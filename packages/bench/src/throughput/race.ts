@@ -3,7 +3,7 @@ import { figure, median, progress } from '../measure/report.js';
 import { type Run, runMeasured } from '../measure/run.js';
 import { type Digests, differences, digestOf, readAnswers } from './answers.js';
 import { BASELINE, CONTENDERS, type Contender, type ContenderName, type Setup } from './contenders.js';
-import { WORKLOADS, type Workload, type WorkloadName } from './workloads.js';
+import type { Course } from './courses.js';
 
 export interface Result {
   contender: ContenderName;
@@ -14,6 +14,8 @@ export interface Result {
   peakBytes?: number;
   /** Its speed over the baseline's. */
   speedup?: number;
+  /** Its peak memory over the baseline's. */
+  memoryShare?: number;
   /** The pages with a missing or different answer, in its worst run. */
   wrong: string[];
   /** Set when its process failed. */
@@ -23,7 +25,7 @@ export interface Result {
 }
 
 export interface Race {
-  workload: WorkloadName;
+  workload: Course['workload'];
   title: string;
   pages: number;
   /** Whose answers count as right: the site's own data, or a contender's. */
@@ -33,12 +35,10 @@ export interface Race {
 
 export interface RaceOptions {
   contenders: ContenderName[];
-  origins: string[];
   setup: Setup;
   runs: number;
   /** False leaves out the first run, which warms caches and measures memory. */
   memory: boolean;
-  count?: number;
   /** For input and output files. */
   folder: string;
   signal: AbortSignal;
@@ -64,12 +64,14 @@ function summarize(contender: ContenderName, attempts: Attempt[], timed: Attempt
 }
 
 /** Runs one workload. Contenders take turns within each round, so that a slow spell of the machine hits them alike. */
-export async function race(name: WorkloadName, options: RaceOptions): Promise<Race> {
-  const { origins, setup, runs, memory, folder, signal } = options;
-  const { schema, ready, path, hosts = 1, expected, ...workload }: Workload = WORKLOADS[name];
-  const pages = workload.fixed ? workload.pages : (options.count ?? workload.pages);
-  const urls = Array.from({ length: pages }, (_, index) => `${origins[index % hosts]}${path}${index}`);
-  const entrants = options.contenders.filter((contender) => !ready || CONTENDERS[contender].runsScripts);
+export async function race(course: Course, options: RaceOptions): Promise<Race> {
+  const { setup, runs, memory, folder, signal } = options;
+  const { workload, title, urls, schema, ready, source, expected } = course;
+  const pages = urls.length;
+  const entrants = options.contenders.filter((name) => {
+    const { runsScripts, readsAnySite }: Contender = CONTENDERS[name];
+    return source === 'own' ? !ready || runsScripts : readsAnySite;
+  });
   // The first to run gives the answers that the others are held to.
   const order = entrants.toSorted((a, b) => Number(b === BASELINE) - Number(a === BASELINE));
   let right: Digests | undefined = expected && new Map(urls.map((url) => [url, digestOf(expected(new URL(url)))]));
@@ -77,23 +79,26 @@ export async function race(name: WorkloadName, options: RaceOptions): Promise<Ra
   const attempts = new Map(entrants.map((contender) => [contender, [] as Attempt[]]));
   for (let round = memory ? 0 : 1; round <= runs; round++) {
     for (const contender of order) {
-      const [script, ...args] = CONTENDERS[contender].prepare({ urls, schema, ready }, setup, folder);
+      const [script, ...args] = CONTENDERS[contender].prepare({ urls, schema, ready, source }, setup, folder);
       const stdoutFile = join(folder, 'answers.ndjson');
       const run = await runMeasured(script, args, { cwd: folder, stdoutFile, memory: round === 0, signal });
       const { digests, engines } = await readAnswers(stdoutFile);
       right ??= digests;
       attempts.get(contender)?.push({ ...run, engines, wrong: differences(urls, right, digests) });
       progress(
-        `${name}, ${contender}, ${round ? `run ${round} of ${runs}` : 'memory run'}: ${figure(run.ms / 1000)} s`,
+        `${title}, ${contender}, ${round ? `run ${round} of ${runs}` : 'memory run'}: ${figure(run.ms / 1000)} s`,
       );
     }
   }
   const results = [...attempts].map(([contender, all]) => summarize(contender, all, all.slice(-runs), pages));
   const baseline = results.find(({ contender, failure }) => contender === BASELINE && !failure);
-  for (const result of results) result.speedup = baseline && result.pagesPerSecond / baseline.pagesPerSecond;
+  for (const result of results) {
+    result.speedup = baseline && result.pagesPerSecond / baseline.pagesPerSecond;
+    result.memoryShare = baseline?.peakBytes && result.peakBytes && result.peakBytes / baseline.peakBytes;
+  }
   return {
-    workload: name,
-    title: workload.title(pages),
+    workload,
+    title,
     pages,
     oracle: expected ? 'site' : (order[0] ?? 'site'),
     results,

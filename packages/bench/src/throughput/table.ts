@@ -20,33 +20,46 @@ function verdictOf({ oracle, pages }: Race, { contender, failure, wrong }: Resul
 }
 
 function rowOf(race: Race, result: Result, index: number): string[] {
-  const { contender, pagesPerSecond, speedup, cpuMsPerPage, peakBytes, failure } = result;
+  const { contender, pagesPerSecond, speedup, cpuMsPerPage, peakBytes, memoryShare, failure, engines = {} } = result;
   const figures = [
     figure(pagesPerSecond),
     speedup ? `${figure(speedup)}x` : '-',
     figure(cpuMsPerPage),
     megabytes(peakBytes),
+    memoryShare ? `${Math.round(memoryShare * 100)}%` : '-',
   ];
   return [
     index ? '' : race.title,
     CONTENDERS[contender].title,
     ...figures.map((text) => (failure ? '-' : text)),
+    Object.entries(engines)
+      .map(([engine, pages]) => `${pages} on ${engine}`)
+      .join(', '),
     verdictOf(race, result),
   ];
 }
 
 function notesOf({ title, results }: Race): string[] {
-  return results.flatMap((result) => {
-    const who = `${title}, ${CONTENDERS[result.contender].title}`;
-    const engines = Object.entries(result.engines ?? {}).map(([engine, pages]) => `${pages} on ${engine}`);
-    const notes = engines.length ? [`${who}: ${engines.join(', ')}.`] : [];
-    if (!isSound(result)) notes.push(`${who}: ${result.failure ?? `the first difference is at ${result.wrong[0]}`}`);
-    return notes;
-  });
+  return results
+    .filter((result) => !isSound(result))
+    .map(
+      ({ contender, failure, wrong }) =>
+        `${title}, ${CONTENDERS[contender].title}: ${failure ?? `the first difference is at ${wrong[0]}`}`,
+    );
 }
 
 export function renderTable({ machine, runs, staticPages, races, skipped }: Report): string {
-  const heading = ['Work', 'Contender', 'Pages a second', 'Against Chromium', 'CPU ms a page', 'Peak MB', 'Answers'];
+  const heading = [
+    'Work',
+    'Contender',
+    'Pages a second',
+    'Against Chromium',
+    'CPU ms a page',
+    'Peak MB',
+    "Of Chromium's",
+    'Engines',
+    'Answers',
+  ];
   const rows = races.flatMap((race) => race.results.map((result, index) => rowOf(race, result, index)));
   const notes = [
     `Whole processes, median of ${runs}, on ${machine}. Static pages are ${staticPages === 'folder' ? 'saved ones' : 'generated'}.`,

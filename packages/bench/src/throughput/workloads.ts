@@ -1,5 +1,8 @@
 import { productOf } from '../sites/shop.js';
-import type { Answer, Schema } from './job.js';
+import type { Answer } from './job.js';
+
+/** The part of lp's extract schema that every contender implements. */
+export type FlatSchema = Record<string, string | [string] | [{ selector: string; attr: 'href' }]>;
 
 export interface Workload {
   /** What a number of its pages are called. */
@@ -7,7 +10,7 @@ export interface Workload {
   pages: number;
   /** The path of a page, before its number. */
   path: string;
-  schema: Schema;
+  schema: FlatSchema;
   /** Set when the pages need their scripts. */
   ready?: string;
   /** How many sites the pages are spread over. */

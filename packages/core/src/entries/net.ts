@@ -2,3 +2,4 @@
 
 export { createNodeNetwork } from '@lp/net/node/network';
 export * from '@lp/net/types';
+export { parseUserUrl } from '@lp/net/url';

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, RequestListener } from 'node:http';
 import { extname, join, posix } from 'node:path';
-import { listen, type Sites } from '../sites/server.js';
+import { listen, type Sites } from './server.js';
 
 const TYPES: Record<string, string> = {
   '.css': 'text/css',
@@ -30,18 +30,24 @@ function typeOf(file: string, body: Buffer): string {
   return type.startsWith('text/') && Buffer.from(body.toString()).equals(body) ? `${type}; charset=utf-8` : type;
 }
 
-/** Serves a folder on a free loopback port. */
-export function serveFolder(root: string, isApp: boolean): Promise<Sites> {
+/** Answers from a folder as a static host does, and lets clients keep its files. */
+export function folderHandler(root: string, isApp: boolean): RequestListener {
   const find = async ({ url = '/', headers }: IncomingMessage) => {
     for (const file of candidates(root, url, isApp && !!headers.accept?.includes('text/html'))) {
       const body = await readFile(file).catch(() => undefined);
       if (body) return { body, type: typeOf(file, body) };
     }
   };
-  return listen(async (request, response) => {
+  return async (request, response) => {
     request.resume();
     const found = await find(request).catch(() => undefined);
-    response.writeHead(found ? 200 : 404, { 'content-type': found?.type ?? 'text/plain' });
+    response.writeHead(found ? 200 : 404, {
+      'content-type': found?.type ?? 'text/plain',
+      'cache-control': 'max-age=600',
+    });
     response.end(found?.body ?? 'Not found');
-  });
+  };
 }
+
+/** Serves a folder on a free loopback port. */
+export const serveFolder = (root: string, isApp: boolean): Promise<Sites> => listen(folderHandler(root, isApp));
