@@ -32,17 +32,27 @@ test('evaluate moves a static page to dom with what was typed and its node ids',
   expect(site.seen).toHaveLength(1);
 });
 
-test.each([
-  ['a pinned engine', { engine: 'dom' }, 'pinned to dom'],
-  ['no browser', { chrome: '/no/such/chrome' }, 'no browser at /no/such/chrome'],
-])('with %s, a page that should move up is read with a warning', async (_name, options, why) => {
-  const { page, warnings } = await open(
-    { '/': html(`<h1>Chart</h1><p id=out></p><script>${DRAW} out.textContent = draw()</script>`) },
-    options,
-  );
+const CHART = { '/': html(`<h1>Chart</h1><p id=out></p><script>${DRAW} out.textContent = draw()</script>`) };
+
+test('a pinned engine gives what it has, with a warning', async () => {
+  const { page, warnings } = await open(CHART, { engine: 'dom' });
   expect(await page.extract({ title: 'h1' })).toEqual({ title: 'Chart' });
-  expect(warnings.join()).toContain(why);
-  await expect(page.screenshot()).rejects.toThrow(why);
+  expect(warnings.join()).toContain('pinned to dom');
+  await expect(page.screenshot()).rejects.toThrow('pinned to dom');
+});
+
+test('under auto, a page that must move and cannot fails each read, and sends nothing more', async () => {
+  const site = await serve({
+    '/': html(`<script>${DRAW} fetch('/save', { method: 'POST', body: draw() })</script>`),
+    '/plain': html('<h1>Plain</h1>'),
+  });
+  await using browser = createBrowser({ chrome: '/no/such/chrome' });
+  const page = await browser.newPage();
+  const failure = { code: 'needs_engine', hint: expect.stringMatching(/Install one.*--engine dom/) };
+  await expect(page.goto(site.base)).rejects.toMatchObject(failure);
+  await expect(page.markdown()).rejects.toMatchObject(failure);
+  expect((await page.goto(`${site.base}/plain`)).engine).toBe('static');
+  expect(site.writes()).toEqual([]);
 });
 
 test('a page that navigates in a loop is stopped', async () => {

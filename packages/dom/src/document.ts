@@ -107,11 +107,9 @@ export class DomDocument implements EngineDocument, Tenant {
 
   async settle(): Promise<Settled> {
     if (this.#settled && !this.#crash) return this.#settled;
-    const openRequests = await this.#command<string[]>({ name: 'settle' });
-    const settled = { openRequests: openRequests ?? [] };
-
-    if (openRequests && !this.#isStale) this.#settled = settled;
-    return settled;
+    const settled = await this.#command<Settled>({ name: 'settle' });
+    if (!this.#isStale) this.#settled = settled;
+    return settled ?? { openRequests: [] };
   }
 
   async snapshot(): Promise<Snapshot> {

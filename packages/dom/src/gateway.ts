@@ -104,7 +104,11 @@ export class Gateway {
     const { id, from, as } = message;
     const controller = new AbortController();
     // The process may be blocked on a stylesheet, and a server that stalls must not cost the page its script time.
-    const deadline = as === 'css' ? setTimeout(() => controller.abort(), this.#host.limits.scriptMs / 3) : undefined;
+    const giveUp = (): void => {
+      this.#host.emit({ type: 'signal', signal: { strength: 'certain', reason: 'a stylesheet was too slow for dom' } });
+      controller.abort();
+    };
+    const deadline = as === 'css' ? setTimeout(giveUp, this.#host.limits.scriptMs / 3) : undefined;
     try {
       const request = netRequest(message, body);
       const initiator = this.initiatorOf(from);

@@ -15,9 +15,10 @@ function abortError({ reason }: AbortSignal): LpError {
   return error.code === 'internal' ? toLpError(new DOMException('', 'AbortError')) : error;
 }
 
-function lateError(tab: Tab, ms: number): LpError {
+function lateError({ tab, awaited }: Driver, ms: number): LpError {
   const url = tab.destination ?? tab.current?.document.url;
-  return new LpError('network_timeout', `${url ?? 'The page'} did not answer within ${ms / 1000} s.`, {
+  const problem = awaited ? `was still waiting for ${awaited} after` : 'did not answer within';
+  return new LpError('network_timeout', `${url ?? 'The page'} ${problem} ${ms / 1000} s.`, {
     hint: 'Check that the site is up, or allow more time.',
     url,
   });
@@ -59,8 +60,9 @@ export class Calls {
           controller.signal.throwIfAborted();
           if (tab.closed) throw closedError('page');
           started = true;
-          if (timeout > 0) timer = setTimeout(() => giveUp(lateError(tab, timeout)), Math.min(timeout, LONGEST_MS));
-          return work(new Driver(tab, controller.signal));
+          const driver = new Driver(tab, controller.signal);
+          if (timeout > 0) timer = setTimeout(() => giveUp(lateError(driver, timeout)), Math.min(timeout, LONGEST_MS));
+          return work(driver);
         })
         .then(resolve, (error) => reject(toLpError(error)));
     }).finally(() => {

@@ -6,6 +6,7 @@ import type { ChromiumEngine } from '../engines/browser/types.js';
 import { WebStorage } from '../engines/storage.js';
 import type { ReaderThreads } from '../fetch/thread-types.js';
 import type { Host } from '../hosts/host.js';
+import { EndlessWaits } from './endless-waits.js';
 import type { BrowserOptions, StorageState } from './types.js';
 
 export const closedError = (what: string): LpError =>
@@ -34,6 +35,7 @@ export class BrowserContext {
   readonly network: Network;
   readonly viewport: { width: number; height: number };
   readonly threads: ReaderThreads | undefined;
+  readonly endlessWaits = new EndlessWaits();
   readonly localStorage = new WebStorage();
   /** Node ids count up across tabs and documents, so that an old one can never name another element. */
   readonly nextNodeId = counter();

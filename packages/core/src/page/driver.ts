@@ -10,8 +10,9 @@ import type { Step } from './journal.js';
 import type { Loaded } from './loaded.js';
 import { type Moved, move } from './move.js';
 import { goto, traverse } from './navigate.js';
+import { Patience } from './patience.js';
 import { styledSnapshot } from './styles.js';
-import { stuckWarning, type Tab } from './tab.js';
+import type { Tab } from './tab.js';
 import type { LoadState } from './types.js';
 
 /** The longest that a wait sleeps between two looks. */
@@ -32,6 +33,8 @@ export async function lookFor<T>(document: EngineDocument, look: Look<T>, ms: nu
 export class Driver {
   readonly tab: Tab;
   readonly signal: AbortSignal;
+  /** What the page is being waited for, in words that follow "waiting for". */
+  awaited: string | undefined;
   readonly #firstDocument: number;
   #restarted = false;
   #moved: Moved | undefined;
@@ -85,10 +88,13 @@ export class Driver {
   }
 
   async #moveOrWarn(loaded: Loaded, reason: string): Promise<boolean> {
-    loaded.stuck ??= (await this.#move(loaded.document.engine === 'static' ? 'dom' : 'browser', reason)).obstacle;
-    if (!loaded.stuck) return true;
+    const to = loaded.document.engine === 'static' ? 'dom' : 'browser';
+    const obstacle = loaded.stuck ?? (await this.#move(to, reason)).obstacle;
+    if (!obstacle) return true;
+    this.tab.state.cannotMove(reason, obstacle);
+    loaded.stuck = obstacle;
     loaded.certain = undefined;
-    this.tab.state.warn(stuckWarning(reason, loaded.stuck));
+    loaded.light?.host.release();
     return false;
   }
 
@@ -136,9 +142,11 @@ export class Driver {
 
   /** Waits until the page has reached `state`. */
   async ready(state: LoadState = 'done'): Promise<Loaded> {
+    let patience: Patience | undefined;
     for (;;) {
       const loaded = await this.current();
       const { document } = loaded;
+      if (this.tab.state.lacks) throw this.tab.state.lacks;
       if (loaded.ready) return loaded;
       if (state === 'load' || state === 'domcontentloaded') {
         if (await this.#undisturbed(loaded, document.reached(state))) return loaded;
@@ -146,6 +154,11 @@ export class Driver {
       }
       const settled = await this.#undisturbed(loaded, document.settle());
       if (!settled) continue;
+      if (patience?.loaded !== loaded) patience = new Patience(loaded, this.tab.state);
+      const awaited = await this.#undisturbed(loaded, patience.awaited(settled.value));
+      this.awaited = awaited?.value;
+      if (this.awaited) await this.#undisturbed(loaded, document.nextChange(LOOK_MS));
+      if (!awaited || this.awaited) continue;
       loaded.light?.host.settled();
       if (loaded.suspect && !loaded.stuck) {
         const snapshot = await this.#undisturbed(loaded, document.snapshot());
@@ -153,12 +166,6 @@ export class Driver {
           continue;
       }
       loaded.ready = true;
-      const [open, ...others] = settled.value.openRequests;
-      if (open)
-        this.tab.state.warn(
-          `The page was read while ${open}${others.length ? ` and ${others.length} more` : ''} had not answered. If content is missing, wait for its selector.`,
-        );
-      return loaded;
     }
   }
 

@@ -22,15 +22,53 @@ const CONTENT = new Set(['input', 'textarea', 'select', 'img']);
 /** What a shell shows until its app has started. */
 const PLACEHOLDER = /^(loading|please wait)\W*$/i;
 
-/** Whether a page shows nothing, or nothing but a word on loading. */
-export function isBlank(root: AnyNode): boolean {
+/** The nodes of a page's body, with those of its shadow roots and frames. */
+function* contentOf(root: AnyNode): Generator<AnyNode> {
   const stack = [root];
   for (let node = stack.pop(); node; node = stack.pop()) {
-    if (isText(node) && node.data.trim() && !PLACEHOLDER.test(node.data.trim())) return false;
-    if (isElement(node) && CONTENT.has(node.name) && node.attribs.type !== 'hidden') return false;
-    if (!hasChildren(node) || (isElement(node) && NOT_CONTENT.has(node.name))) continue;
+    if (isElement(node) && NOT_CONTENT.has(node.name)) continue;
+    yield node;
+    if (!hasChildren(node)) continue;
     const { shadow, frame } = node as PageElement;
     for (const child of [...node.children, shadow, frame]) if (child) stack.push(child);
   }
+}
+
+/** Whether a page shows nothing, or nothing but a word on loading. */
+export function isBlank(root: AnyNode): boolean {
+  for (const node of contentOf(root)) {
+    if (isText(node) && node.data.trim() && !PLACEHOLDER.test(node.data.trim())) return false;
+    if (isElement(node) && CONTENT.has(node.name) && node.attribs.type !== 'hidden') return false;
+  }
   return true;
+}
+
+/** An element by which a page says that content is on its way. */
+export interface BusySign {
+  element: PageElement;
+  name: string;
+  /** It says so in words or by `aria-busy`, where a spinner may be mere decoration. */
+  isExplicit: boolean;
+}
+
+const BUSY_TEXT = /^\s*(please wait|one moment|\p{L}+ing)\b[\p{L} ,]{0,30}(…|\.\.\.)\s*$/iu;
+const BUSY_CLASS = /(^|[\s_-])(spinner|skeleton|loader|loading)($|[\s_-])/i;
+
+function isSpinner({ name, attribs }: PageElement): boolean {
+  if (name === 'progress') return !('value' in attribs);
+  return attribs.role === 'progressbar' ? !('aria-valuenow' in attribs) : BUSY_CLASS.test(attribs.class ?? '');
+}
+
+export function busySigns(root: AnyNode): BusySign[] {
+  const signs: BusySign[] = [];
+  for (const node of contentOf(root)) {
+    if (!isElement(node) || node.name === 'option') continue;
+    const element = node;
+    const saysSo = element.children.some((child) => isText(child) && BUSY_TEXT.test(child.data));
+    const isExplicit = saysSo || element.attribs['aria-busy'] === 'true';
+    if (!isExplicit && !isSpinner(element)) continue;
+    const { id, class: classes } = element.attribs;
+    signs.push({ element, isExplicit, name: `the busy <${[element.name, id ?? classes].join(' ').trim()}>` });
+  }
+  return signs;
 }

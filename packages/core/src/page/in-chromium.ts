@@ -38,6 +38,7 @@ export async function attachChromium(tab: Tab, unbound?: UnboundTab): Promise<Ch
     inCall: () => tab.calls > 0,
     intercept: (request) => state.intercept(request),
     requestEnded: (record) => state.requestEnded(record),
+    refused: (request, error) => state.refused(request, error),
     downloaded: (name, url, bytes) => state.downloaded(name, url, bytes),
     popup: (popup) => adopt(tab.hooks.openPopup(), popup),
     closed: () => tab.hooks.closed(),

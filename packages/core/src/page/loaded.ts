@@ -27,7 +27,7 @@ export interface Loaded {
   certain?: string;
   /** The reason of the first weaker signal, or of a script error. */
   suspect?: string;
-  /** Why it cannot move up, once that has been tried. */
+  /** Why it stays on its pinned engine, once a move has been tried. */
   stuck?: LpError;
   crash?: LpError;
   /** Nothing has been done to it since it was last ready. */

@@ -49,7 +49,7 @@ export async function move(
   try {
     await (to === 'dom' ? state.context.dom() : attachChromium(tab));
   } catch (error) {
-    host.release();
+    if (!certain) host.release();
     return { obstacle: toLpError(error) };
   }
   const before = ids.used

@@ -1,6 +1,6 @@
 // Takes a tab from document to document, and starts each on the cheapest engine that the evidence allows.
 
-import { toLpError } from '@lp/base/errors';
+import { type LpError, toLpError } from '@lp/base/errors';
 import { deferred, within } from '@lp/base/time';
 import { isWrite } from '@lp/net/types';
 import type { EngineEvent, LightEngine, Navigation } from '@lp/web/engine/contract';
@@ -16,7 +16,7 @@ import { LightHost } from './light-host.js';
 import { receive } from './load.js';
 import type { Fetched, Loaded } from './loaded.js';
 import { NodeIds } from './node-ids.js';
-import { stuckWarning, type Tab } from './tab.js';
+import type { Tab } from './tab.js';
 
 const HAS_SCRIPTS = 'the page has scripts';
 /** How long a page's unload handlers may hold up the next document. */
@@ -62,9 +62,8 @@ export async function show(tab: Tab, fetched: Fetched, signal: AbortSignal, plac
   const { state } = tab;
   const { context } = state;
   const { source, method } = fetched;
-  const warnings: string[] = [];
-  const cannot = (reason: string, error: unknown): undefined =>
-    void warnings.push(stuckWarning(reason, toLpError(error)));
+  const obstacles = new Map<string, LpError>();
+  const cannot = (reason: string, error: unknown): undefined => void obstacles.set(reason, toLpError(error));
 
   const refusal = refusalReason(source, method);
   if (refusal && (await context.chromium().catch((error) => cannot(refusal, error)))) {
@@ -95,7 +94,11 @@ export async function show(tab: Tab, fetched: Fetched, signal: AbortSignal, plac
   if (engine && state.engine === 'static') state.escalated('dom', HAS_SCRIPTS);
   await openLight(tab, fetched, { engine, root, journal: new Journal(), ids: new NodeIds(tab.hooks.nextNodeId) });
   state.emit({ type: 'navigation', url: source.url, status: source.status, engine: state.engine });
-  for (const warning of warnings) state.warn(warning);
+  try {
+    for (const [reason, obstacle] of obstacles) state.cannotMove(reason, obstacle);
+  } catch (error) {
+    state.lacks = toLpError(error);
+  }
 }
 
 interface LightParts extends Pick<Loaded, 'ids' | 'replay'> {

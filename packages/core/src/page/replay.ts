@@ -87,7 +87,8 @@ export class JournalReplay implements Replay {
     }
     if (!this.catchingUp) return undefined;
     const sent = onRoute.filter(({ response }) => response);
-    const mayRepeat = sent.some((write) => (write.used ?? 0) < ALIKE || likeness(write, asked) >= ALIKE);
+    const isUnmatched = this.#writes.some(({ response, used }) => response && used === undefined);
+    const mayRepeat = isUnmatched || sent.some((write) => (write.used ?? 0) < ALIKE || likeness(write, asked) >= ALIKE);
     if (!mayRepeat) return undefined;
     const error = new LpError(
       'write_not_repeated',

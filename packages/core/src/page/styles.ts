@@ -6,8 +6,6 @@ import type { ChromiumTab } from '../engines/browser/types.js';
 import type { Loaded } from './loaded.js';
 import type { TabState } from './tab-state.js';
 
-const SHEET_MS = 5000;
-
 /** A cached response gives the same bytes each time, so pages of one site decode their stylesheets once. */
 const decoded = new WeakMap<Uint8Array, string>();
 
@@ -20,7 +18,7 @@ export async function loadSheet(
   const { isPrivate, encoding, url: topUrl } = source;
   if (state.context.network.skips(url, topUrl)) return undefined;
   const inherits = !documentUrl.startsWith('http');
-  const signal = AbortSignal.timeout(SHEET_MS);
+  const { signal } = state;
   try {
     const framePrivate =
       documentUrl === topUrl || inherits || (isPrivate && (await state.context.network.isPrivate(documentUrl)));
@@ -32,8 +30,7 @@ export async function loadSheet(
     if (!decoded.has(bytes)) decoded.set(bytes, await decodeResource(bytes, type, encoding));
     return decoded.get(bytes);
   } catch {
-    // A sheet that fails to load fails in Chrome too. One that is only slow does not.
-    if (signal.aborted) state.warn(`The stylesheet ${url} was too slow, so content that it hides may be shown.`);
+    // A sheet that fails to load fails in Chrome too.
     return undefined;
   }
 }

@@ -1,5 +1,5 @@
-import { type ErrorCode, messageOf, toLpError } from '@lp/base/errors';
-import type { NetRequest, NetResponse, RequestRecord } from '@lp/net/types';
+import { type ErrorCode, LpError, messageOf, toLpError } from '@lp/base/errors';
+import type { NetRequest, NetResponse, RequestKind, RequestRecord } from '@lp/net/types';
 import type { DialogAnswer, EngineEvent, EngineName } from '@lp/web/engine/contract';
 import { WebStorage } from '../engines/storage.js';
 import type { BrowserContext } from './context.js';
@@ -13,7 +13,11 @@ const KEPT_REQUESTS = 300;
 const KEPT_BODY_BYTES = 10 * 1024 * 1024;
 
 /** A request that failed for one of these reasons would have gone through in Chrome. */
-const LP_REFUSALS = new Set<ErrorCode>(['robots', 'private_address', 'body_too_large', 'read_only']);
+const LP_REFUSALS = new Set<ErrorCode>(['robots', 'body_too_large']);
+/** These guard this machine and the site from the page, which is read as it is without the request. */
+const GUARDS = new Set<ErrorCode>(['private_address', 'read_only']);
+/** What a page's content is made from. */
+const CONTENT_KINDS = new Set<RequestKind>(['script', 'fetch', 'xhr', 'eventsource']);
 
 /** Sees a request before it leaves. It answers in place of the server, lets it go with undefined, or rejects to fail it. */
 export type Interceptor = (request: NetRequest) => Promise<NetResponse | undefined>;
@@ -32,15 +36,29 @@ export class TabState {
   windowName = '';
   messages: ConsoleMessage[] = [];
   requests: RequestRecord[] = [];
+  /** Why the document cannot be what Chrome would show. Every read of it fails. */
+  lacks: LpError | undefined;
   /** While a page is rebuilt, it says again what it has said before. */
   replaying = false;
   /** How many of each console message and dialog this document has given, and given again. */
   readonly #told = new Map<string, { first: number; again: number }>();
   readonly #warned = new Set<string>();
+  #lifetime = new AbortController();
 
   constructor(context: BrowserContext) {
     this.context = context;
     this.engine = context.mode === 'auto' ? 'static' : context.mode;
+  }
+
+  /** For a request that lp itself makes for the document. It is aborted when the tab leaves that. */
+  get signal(): AbortSignal {
+    return AbortSignal.any([this.#lifetime.signal]);
+  }
+
+  /** Ends the requests that lp made for the document. */
+  abortRequests(): void {
+    this.#lifetime.abort();
+    this.#lifetime = new AbortController();
   }
 
   emit(event: PageEvent): void {
@@ -63,6 +81,8 @@ export class TabState {
 
   /** A new document is taking over. The log keeps only the request that brought it. */
   leftDocument(): void {
+    this.abortRequests();
+    this.lacks = undefined;
     this.#told.clear();
     this.#warned.clear();
     const last = this.requests.at(-1);
@@ -111,6 +131,32 @@ export class TabState {
     return undefined;
   }
 
+  /** Takes the failure of a request, which matters if it was lp that stopped it. */
+  refused({ kind }: NetRequest, error: LpError): void {
+    if (kind === 'document' || kind === 'beacon') return;
+    if (LP_REFUSALS.has(error.code) && CONTENT_KINDS.has(kind))
+      this.lacks ??= new LpError(error.code, `The page needs something that was not loaded. ${error.message}`, {
+        hint: `${error.hint} If the page can do without it, name it in --block-urls.`,
+      });
+    else if (LP_REFUSALS.has(error.code) || GUARDS.has(error.code))
+      this.warn(`Content may be missing. ${error.message}`);
+  }
+
+  /**
+   * The page needs a dearer engine, and `obstacle` is in the way. That is a failure, unless the user pinned this engine
+   * and so asked for its answer.
+   */
+  cannotMove(reason: string, obstacle: LpError): void {
+    const cause = `${reason}, and lp could not move up. ${obstacle.message}`;
+    if (this.context.mode !== 'auto')
+      return this.warn(`The result may differ from Chrome's: ${cause} ${obstacle.hint}`);
+    if (obstacle.code === 'closed') throw obstacle;
+    throw new LpError('needs_engine', `The page needs another engine: ${cause}`, {
+      hint: `${obstacle.hint} Or pin --engine ${this.engine} to accept that engine's answer.`,
+      cause: obstacle,
+    });
+  }
+
   /** Sends a request of a light engine, and logs it when it ends. */
   async send(request: NetRequest): Promise<NetResponse> {
     const startedAt = Date.now();
@@ -135,12 +181,13 @@ export class TabState {
     try {
       const intercepted = this.interceptors.length > 0 ? await this.intercept(request) : undefined;
       const response = intercepted ?? (await this.context.network.fetch(request));
-      return watched(response, (body, error) => ended(response, body, error));
+      return watched(response, (body, error) => {
+        ended(response, body, error);
+        if (error) this.refused(request, toLpError(error));
+      });
     } catch (error) {
       ended(undefined, undefined, error);
-      const { code, message } = toLpError(error);
-      if (request.kind !== 'document' && request.kind !== 'beacon' && LP_REFUSALS.has(code))
-        this.warn(`Content may be missing. ${message}`);
+      this.refused(request, toLpError(error));
       throw error;
     }
   }

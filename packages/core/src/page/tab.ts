@@ -18,12 +18,6 @@ export interface TabHooks {
   quiet?: boolean;
 }
 
-/** How every warning about a page that should have moved up begins. */
-export const STUCK = "The result may differ from Chrome's:";
-
-export const stuckWarning = (reason: string, obstacle: LpError): string =>
-  `${STUCK} ${reason}, and lp could not move up. ${obstacle.message} ${obstacle.hint}`;
-
 /** Where a tab stands: its document, and the one navigation or move that may be under way. */
 export class Tab {
   readonly state: TabState;
@@ -123,7 +117,7 @@ export class Tab {
       if (event.type === 'pageerror' && loaded.light) loaded.suspect ??= 'a script failed';
       this.state.heard(event);
     } else if (event.signal.strength === 'suspect') loaded.suspect ??= event.signal.reason;
-    else if (loaded.stuck) this.state.warn(stuckWarning(event.signal.reason, loaded.stuck));
+    else if (loaded.stuck) this.state.cannotMove(event.signal.reason, loaded.stuck);
     else {
       loaded.certain ??= event.signal.reason;
       loaded.light?.host.hold();
@@ -133,6 +127,7 @@ export class Tab {
 
   async close(): Promise<void> {
     this.closed = true;
+    this.state.abortRequests();
     this.stop();
     const documents = new Set([this.current?.document, this.chromium]);
     this.current = this.chromium = undefined;

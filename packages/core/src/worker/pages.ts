@@ -6,7 +6,6 @@ import type { FetchOptions, FetchResult } from '../fetch/types.js';
 import type { Host } from '../hosts/host.js';
 import { openBrowser } from '../page/browser.js';
 import { LOAD_MS } from '../page/calls.js';
-import { STUCK } from '../page/tab.js';
 import type { BrowserOptions } from '../page/types.js';
 import { type FetchRequest, fetchRow, type Row } from './schema.js';
 import type { HandlerOptions } from './types.js';
@@ -21,9 +20,8 @@ const toRow = ({ screenshot, pdf, ...rest }: FetchResult): Row => ({
 });
 
 /** Only a page that has run no script here is forwarded, so that none of its writes can happen twice. */
-const needsMore = ({ error, warnings, engine, status }: Row) =>
-  (engine === 'static' || status === null || error?.code === 'needs_engine') &&
-  (error?.code === 'needs_engine' || error?.code === 'no_browser' || warnings.some((text) => text.startsWith(STUCK)));
+const needsMore = ({ error, engine, status }: Row) =>
+  (engine === 'static' || status === null) && (error?.code === 'needs_engine' || error?.code === 'no_browser');
 
 /** Reads each page in a browser of its own, so that callers share no cookie, storage or cache. */
 export class Pages {

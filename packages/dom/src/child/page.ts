@@ -1,5 +1,6 @@
 // One top-level document with its frames: runs their tasks, and answers lp's commands.
-import { READINESS, STILL_BUSY } from '@lp/web/engine/readiness';
+import type { Settled } from '@lp/web/engine/contract';
+import { READINESS } from '@lp/web/engine/readiness';
 import type { Payload } from '../framing.js';
 import type { Command, FromPage, PageInit, Question, ToPage } from '../protocol.js';
 import { receiveUntil, send } from './channel.js';
@@ -195,10 +196,11 @@ export class Page {
       const isOverdue = now - Math.max(since, this.parsedAt) > READINESS.boundMs;
       const hasWork = this.scheduler.isBusy(performance.now());
       if (!isOverdue && (hasWork || this.requests.isBusy(now))) return false;
-      if (hasWork) this.send({ type: 'event', event: { type: 'warning', text: STILL_BUSY } });
+      const hasTimer = this.scheduler.nextAt() - performance.now() < READINESS.patienceMs;
+      const settled: Settled = { openRequests: this.requests.awaited(), isAtWork: hasWork, hasTimer };
       // A read nearly always follows.
-      this.#sendSnapshot();
-      this.send({ type: 'reply', id, value: this.requests.urls() });
+      if (settled.openRequests.length === 0) this.#sendSnapshot();
+      this.send({ type: 'reply', id, value: settled });
       return true;
     }
     const isOver = this.requests.size === 0 && this.scheduler.nextAt() === Number.POSITIVE_INFINITY;

@@ -1,4 +1,5 @@
 // One page's open requests. lp sends them; what comes back waits here until the document that asked takes it.
+import type { OpenRequest } from '@lp/web/engine/contract';
 import { READINESS } from '@lp/web/engine/readiness';
 import type { RequestInit, SourceType, ToPage } from '../protocol.js';
 import { receiveUntil } from './channel.js';
@@ -18,7 +19,7 @@ export interface LoadedSource {
 
 interface Open {
   realm: Realm;
-  url: string;
+  request: OpenRequest;
   /** On the page's clock. A request leaves only when its task has ended. */
   sentAt?: number;
   isAwaited: boolean;
@@ -54,7 +55,7 @@ export class Requests {
       ? afterDelay(parent, POLL_MS)
       : freshChain([key, ...parent.requests.slice(0, REMEMBERED_REQUESTS)], parent.isBackground || !isAlive(parent));
     const isAwaited = init.kind !== 'beacon' && isAlive(chain);
-    this.#open.set(id, { realm, url: init.url, isAwaited, chain, listener });
+    this.#open.set(id, { realm, request: { url: init.url, kind: init.kind }, isAwaited, chain, listener });
     this.#page.send({ type: 'request', id, from: realm.claim(), init, as }, body);
     return id;
   }
@@ -102,8 +103,8 @@ export class Requests {
     return this.#open.size;
   }
 
-  urls(): string[] {
-    return [...this.#open.values()].map(({ url }) => url);
+  awaited(): OpenRequest[] {
+    return [...this.#open.values()].flatMap(({ request, isAwaited }) => (isAwaited ? request : []));
   }
 
   markSent(now: number): void {

@@ -115,9 +115,16 @@ export interface DocumentSource {
   isPrivate: boolean;
 }
 
+export type OpenRequest = Pick<NetRequest, 'url' | 'kind'>;
+
+/** What was left when an engine stopped waiting. */
 export interface Settled {
-  /** URLs of the requests that were still open when lp stopped waiting. */
-  openRequests: string[];
+  /** The requests that are no longer young, without beacons and polls. */
+  openRequests: OpenRequest[];
+  /** Tasks were still coming at `READINESS.boundMs`. */
+  isAtWork?: boolean;
+  /** A timer that it did not wait for is due within `READINESS.patienceMs`. */
+  hasTimer?: boolean;
 }
 
 export interface EvaluateResult {

@@ -6,10 +6,12 @@ export const READINESS = {
   idleChain: 3,
   /** A chain that keeps changing content, such as a clock, counts for this long. */
   busyChainMs: 1000,
-  /** An open request is waited for until it is this old. */
-  youngRequestMs: 3000,
-  /** Nothing holds a read for longer than this after the load event or an action. */
+  /** An engine waits for a request until it is this old. After that it reports it, and `Page` decides. */
+  youngRequestMs: 500,
+  /** A database, worker or decoder that owes an answer counts for this long. */
+  taskMs: 3000,
+  /** No tasks hold a read for longer than this after the load event or an action. */
   boundMs: 8000,
+  /** `Page` waits this long for a slow request, or for a timer while the page says that it is busy. */
+  patienceMs: 15_000,
 } as const;
-
-export const STILL_BUSY = `The page was still at work after ${READINESS.boundMs / 1000} seconds, so it may be incomplete.`;

@@ -1,5 +1,7 @@
+import type { OpenRequest } from '@lp/web/engine/contract';
 import { READINESS } from '@lp/web/engine/readiness';
 import type { CDPSession, Page, Request } from 'playwright-core';
+import { kindOf } from './interceptor.js';
 
 /** Fonts and media never change what a read gives. An image can, through its load handler. */
 const CONTENT_TYPES = new Set(['document', 'script', 'stylesheet', 'xhr', 'fetch', 'image']);
@@ -8,7 +10,9 @@ const POLL_COUNT = 3;
 /** How long an announced navigation may take to become a request. */
 const ANNOUNCED_MS = 1500;
 
-const isImage = (request: Request): boolean => request.resourceType() === 'image';
+/** The browser sends such a request in the page's place, and only the worker hears of its end. */
+const startsWorker = (request: Request): boolean =>
+  request.resourceType() === 'script' && !('user-agent' in request.headers());
 
 /** What a tab is still waiting for from the network. */
 export class Activity {
@@ -21,7 +25,7 @@ export class Activity {
 
   constructor(page: Page, session: CDPSession, mainFrameId: string) {
     page.on('request', (request) => {
-      if (!CONTENT_TYPES.has(request.resourceType())) return;
+      if (!CONTENT_TYPES.has(request.resourceType()) || startsWorker(request)) return;
       if (isTopNavigation(page, request)) {
         this.#navigation = request;
         this.#announcedUntil = 0;
@@ -61,14 +65,13 @@ export class Activity {
   }
 
   get hasYoungRequest(): boolean {
-    return [...this.#open].some(
-      ([request, started]) =>
-        Date.now() - started < (isImage(request) ? READINESS.shortTimerMs : READINESS.youngRequestMs),
-    );
+    return [...this.#open.values()].some((started) => Date.now() - started < READINESS.youngRequestMs);
   }
 
-  get openUrls(): string[] {
-    return [...this.#open.keys()].flatMap((request) => (isImage(request) ? [] : request.url()));
+  get openRequests(): OpenRequest[] {
+    return [...this.#open.keys()]
+      .filter((request) => request.resourceType() !== 'image')
+      .map((request) => ({ url: request.url(), kind: kindOf(request.resourceType()) }));
   }
 
   /** After an action, asking for a URL again is no longer polling. */

@@ -1,10 +1,19 @@
 // Counts the work that a page in Chromium has left. These functions are sent as source text, like those of in-page.ts.
 import type { READINESS } from '@lp/web/engine/readiness';
 
-export function trackTimers(rule: typeof READINESS): () => number {
+export interface TimerWork {
+  /** How many timers and frame callbacks still hold up readiness. */
+  count(): number;
+  /** Whether any is due within `READINESS.patienceMs`. */
+  isAnySet(): boolean;
+}
+
+export function trackTimers(rule: typeof READINESS): TimerWork {
   type Chain = { idle: number; since: number; changes: number; news: number };
   const now = performance.now.bind(performance);
   const pending = new Map<string, Chain>();
+  /** When each long timer is next due. An interval always is. */
+  const long = new Map<string, number>();
   let changes = 0;
   /** Counts the ends of other work, which a chain that is polling may have been waiting for. */
   let news = 0;
@@ -24,8 +33,12 @@ export function trackTimers(rule: typeof READINESS): () => number {
   ): void => {
     window[set] = new Proxy(window[set], {
       apply(schedule, _self, [callback, ...rest]) {
-        if (typeof callback !== 'function' || Number(rest[0]) > rule.shortTimerMs)
-          return Reflect.apply(schedule, window, [callback, ...rest]);
+        const delay = Number(rest[0]);
+        if (typeof callback !== 'function' || delay > rule.shortTimerMs) {
+          const id: number = Reflect.apply(schedule, window, [callback, ...rest]);
+          if (delay < rule.patienceMs) long.set(group + id, set === 'setInterval' ? Infinity : now() + delay);
+          return id;
+        }
         const chain = running && now() < runningUntil ? { ...running } : { idle: 0, since: now(), changes, news };
         const run = (...args: unknown[]): void => {
           if (set !== 'setInterval') pending.delete(group + id);
@@ -55,6 +68,7 @@ export function trackTimers(rule: typeof READINESS): () => number {
     window[clear] = new Proxy(window[clear], {
       apply(cancel, _self, args) {
         pending.delete(group + args[0]);
+        long.delete(group + args[0]);
         return Reflect.apply(cancel, window, args);
       },
     }) as never;
@@ -68,17 +82,22 @@ export function trackTimers(rule: typeof READINESS): () => number {
   wrapClear('clearInterval', 'timer');
   wrapClear('cancelAnimationFrame', 'frame');
 
-  return () => {
+  const isAnySet = (): boolean => {
+    for (const [id, due] of long) if (due + rule.shortTimerMs < now()) long.delete(id);
+    return pending.size + long.size > 0;
+  };
+  const count = (): number => {
     let count = 0;
     for (const chain of pending.values())
       if (
         !chain.idle ||
-        (chain.news !== news && now() - chain.since < rule.youngRequestMs) ||
+        (chain.news !== news && now() - chain.since < rule.taskMs) ||
         ((chain.idle < rule.idleChain || chain.changes !== changes) && now() - chain.since < rule.busyChainMs)
       )
         count++;
     return count;
   };
+  return { count, isAnySet };
 }
 
 /** Work that ends in an event or a promise: databases, workers, sockets, decoding and short animations. */
@@ -109,21 +128,22 @@ export function trackTasks(rule: typeof READINESS): () => number {
     }
   };
   const settled = (promise: Promise<unknown>): void => {
-    open.set(promise, now() + rule.youngRequestMs);
+    open.set(promise, now() + rule.taskMs);
     const done = (): boolean => open.delete(promise);
     promise.then(done, done);
   };
   // A worker or a socket may never answer, so its first message is given less time than a request.
   const answered = (peer: EventTarget): void => until(peer, rule.busyChainMs, 'message', 'error', 'close');
 
-  watchCalls(IDBFactory.prototype, 'open', (request) => until(request, rule.youngRequestMs, 'success', 'error'));
-  watchCalls(IDBDatabase.prototype, 'transaction', (work) => until(work, rule.youngRequestMs, 'complete', 'abort'));
+  watchCalls(IDBFactory.prototype, 'open', (request) => until(request, rule.taskMs, 'success', 'error'));
+  watchCalls(IDBDatabase.prototype, 'transaction', (work) => until(work, rule.taskMs, 'complete', 'abort'));
   watchCalls(FileReader.prototype, 'readAsText readAsDataURL readAsArrayBuffer', (_, reader) =>
-    until(reader, rule.youngRequestMs, 'loadend'),
+    until(reader, rule.taskMs, 'loadend'),
   );
   watchCalls(Worker.prototype, 'postMessage', (_, worker) => answered(worker));
   watchCalls(WebSocket.prototype, 'send', (_, socket) => answered(socket));
   watchCalls(window, 'Worker WebSocket', answered);
+  watchCalls(window, 'SharedWorker', ({ port }: SharedWorker) => until(port, rule.shortTimerMs, 'message'));
   // Schedulers, React's among them, post a message to themselves to get a task.
   const peers = new WeakMap<MessagePort, MessagePort>();
   watchCalls(window, 'MessageChannel', ({ port1, port2 }: MessageChannel) => peers.set(port1, port2).set(port2, port1));

@@ -3,11 +3,12 @@
 import { READINESS } from '@lp/web/engine/readiness';
 import type { WireNode } from '@lp/web/engine/wire';
 import type { LiveState, Style } from '@lp/web/read/snapshot';
-import { trackTasks, trackTimers } from './in-page-work.js';
+import { type TimerWork, trackTasks, trackTimers } from './in-page-work.js';
 
 export interface PageAgent {
   /** How many timers, frame callbacks and other tasks still hold up readiness. */
   pendingWork(): number;
+  hasTimer(): boolean;
   nextFrame(): Promise<void>;
   /** Whether DOMContentLoaded has fired in this window, whatever `document.open()` has done since. */
   wasParsed(): boolean;
@@ -87,7 +88,8 @@ function liveStateOf(element: Element): LiveState {
 }
 
 function createAgent(
-  workCounters: (() => number)[],
+  timers: TimerWork,
+  countTasks: () => number,
   listenersOf: (element: Element) => string[],
   readStyle: typeof styleOf,
   readLive: typeof liveStateOf,
@@ -166,7 +168,7 @@ function createAgent(
     return stringify(wire) as string;
   }
 
-  const pendingWork = (): number => workCounters.reduce((sum, count) => sum + count(), 0);
+  const pendingWork = (): number => timers.count() + countTasks();
   let parsed = document.readyState !== 'loading';
   addEventListener(
     'DOMContentLoaded',
@@ -181,6 +183,7 @@ function createAgent(
     nextFrame,
     wasParsed,
     pendingWork,
+    hasTimer: timers.isAnySet,
     serialize,
     stringify,
     handleOf: (node) => handles.get(node),
@@ -199,5 +202,5 @@ const NATIVES = `Element, HTMLFormElement, HTMLInputElement, HTMLOptionElement, 
 
 /** Runs before a page's own scripts, or later in a tab that was open before lp attached. */
 export const INSTALL_AGENT = `${AGENT} || (({ ${NATIVES} }) => void Object.defineProperty(window, ${KEY}, {
-  value: (${createAgent})([${trackTimers}, ${trackTasks}].map((track) => track(${JSON.stringify(READINESS)})), (${trackListeners})(), ${styleOf}, ${liveStateOf}),
+  value: (${createAgent})(...[${trackTimers}, ${trackTasks}].map((track) => track(${JSON.stringify(READINESS)})), (${trackListeners})(), ${styleOf}, ${liveStateOf}),
 }))(window)`;

@@ -4,7 +4,7 @@ import { limitError } from '@lp/base/limits';
 import { sleep, within } from '@lp/base/time';
 import type { Action, EvaluateResult, Settled } from '@lp/web/engine/contract';
 import { snapshotFromWire } from '@lp/web/engine/from-wire';
-import { READINESS, STILL_BUSY } from '@lp/web/engine/readiness';
+import { READINESS } from '@lp/web/engine/readiness';
 import type { Snapshot } from '@lp/web/read/snapshot';
 import type { CDPSession, Download, Page } from 'playwright-core';
 import { act } from './act.js';
@@ -194,7 +194,7 @@ export class Tab implements ChromiumTab {
     const wasParsed = () => this.#page.evaluate<boolean>(`${AGENT}?.wasParsed()`).catch(() => false);
     while (!(await within(READINESS.shortTimerMs, parsed))) if (await wasParsed()) return;
     // An image that never arrives must not hold the page.
-    if (state === 'load') await within(READINESS.youngRequestMs, wait('load'));
+    if (state === 'load') await within(READINESS.taskMs, wait('load'));
   }
 
   async settle(): Promise<Settled> {
@@ -217,16 +217,17 @@ export class Tab implements ChromiumTab {
       quiet = work === 0 && events === activity.events && !activity.hasYoungRequest ? quiet + 1 : 0;
       if (quiet < 2) await sleep(POLL_MS);
     }
-    if (Date.now() >= bound && !activity.openUrls.length) this.#host.emit({ type: 'warning', text: STILL_BUSY });
+    const left = { openRequests: activity.openRequests, isAtWork: Date.now() >= bound };
     const { sync } = this.#shared;
-    await Promise.all([
+    const [hasTimer] = await Promise.all([
+      this.#page.evaluate<boolean>(`${AGENT}?.hasTimer()`).catch(() => false),
       ...this.#downloads,
       sync.syncCookies(),
       sync.pullStorage(this.#page, this.#host.sessionStorage),
     ]);
     const failure = this.#navigations.takeFailure();
     if (failure) throw failure;
-    return { openRequests: activity.openUrls };
+    return { ...left, hasTimer };
   }
 
   /** Undefined when the document went away meanwhile. */

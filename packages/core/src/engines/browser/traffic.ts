@@ -111,6 +111,7 @@ export class Traffic {
       return await guard(this.#network, request);
     } catch (error) {
       if (isTop && !paused.fromPopup) this.refusal = toLpError(error);
+      else if (!isTop) this.#host.refused(request, toLpError(error));
       return { type: 'fail' };
     }
   };

@@ -1,3 +1,4 @@
+import type { LpError } from '@lp/base/errors';
 import type { Limits } from '@lp/base/limits';
 import type { HeaderMap, NetRequest, NetResponse, Network, RequestRecord } from '@lp/net/types';
 import type { DialogAnswer, EngineDocument, EngineEvent } from '@lp/web/engine/contract';
@@ -43,6 +44,8 @@ export interface TabHost {
   /** Answers a request in place of the server, lets it go with undefined, or rejects to fail it. */
   intercept(request: NetRequest): Promise<NetResponse | undefined>;
   requestEnded(record: Omit<RequestRecord, 'id'>): void;
+  /** lp's guards stopped a request for a part of the page. */
+  refused(request: NetRequest, error: LpError): void;
   downloaded(name: string, url: string, bytes: Uint8Array): void;
   /** The page opened another tab. */
   popup(tab: UnboundTab): void;

@@ -12,10 +12,10 @@ export async function openStatic(source: DocumentSource, host: DocumentHost, roo
   const tab = new Tab(host, root ?? parseHtml(source.html, source.url, host.limits), source);
   startDocument(tab, tab.root);
 
-  let giveUpAt = Date.now() + READINESS.boundMs;
+  let giveUpAt = Date.now() + READINESS.youngRequestMs;
   async function settle() {
     while (tab.loading.size > 0 && Date.now() < giveUpAt) await tab.untilWoken(giveUpAt - Date.now());
-    return { openRequests: Array.from(tab.loading.values(), ({ url }) => url) };
+    return { openRequests: Array.from(tab.loading.values(), ({ url }) => ({ url, kind: 'frame' as const })) };
   }
 
   return {
@@ -37,7 +37,7 @@ export async function openStatic(source: DocumentSource, host: DocumentHost, roo
       const { act } = await import('./actions.js');
       const before = new Set(tab.loading.values());
       await act(tab, action);
-      if ([...tab.loading.values()].some((load) => !before.has(load))) giveUpAt = Date.now() + READINESS.boundMs;
+      if ([...tab.loading.values()].some((load) => !before.has(load))) giveUpAt = Date.now() + READINESS.youngRequestMs;
     },
     async evaluate() {
       throw new LpError('needs_engine', 'The static engine runs no JavaScript.', {
