@@ -173,7 +173,7 @@ test('the OpenAPI description names every route and field', async () => {
   expect(components.schemas.FetchRequest.properties.dump.enum).toContain('markdown');
 });
 
-test('a runtime without processes warns about a scripted page, or forwards it', async () => {
+test('a runtime without processes fails a scripted page, or forwards it', async () => {
   const site = await serve({ '/': SCRIPTED, '/plain': html('<h1>Plain</h1>') });
   const full = start({ token: 'sesame' });
   const relay = await serve({
@@ -184,7 +184,7 @@ test('a runtime without processes warns about a scripted page, or forwards it', 
   const read = (options, path = '/') =>
     answerOf(start(options, createWebHandler).post({ url: site.base + path, extract }));
   const forward = { url: relay.base, token: 'sesame' };
-  expect(await read({})).toMatchObject({ data: { title: 'Loading' }, warnings: [expect.stringContaining('lp serve')] });
+  expect(await read({})).toMatchObject({ error: { code: 'needs_engine', hint: expect.stringContaining('lp serve') } });
   expect(await read({ forward })).toMatchObject({ engine: 'dom', data: { title: 'Ready' }, warnings: [] });
   expect(await read({ forward }, '/plain')).toMatchObject({ engine: 'static' });
   expect(relay.seen).toHaveLength(1);

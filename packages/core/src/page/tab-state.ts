@@ -148,8 +148,10 @@ export class TabState {
    */
   cannotMove(reason: string, obstacle: LpError): void {
     const cause = `${reason}, and lp could not move up. ${obstacle.message}`;
-    if (this.context.mode !== 'auto')
-      return this.warn(`The result may differ from Chrome's: ${cause} ${obstacle.hint}`);
+    if (this.context.mode !== 'auto') {
+      this.warn(`The result may differ from Chrome's: ${cause} ${obstacle.hint}`);
+      return;
+    }
     if (obstacle.code === 'closed') throw obstacle;
     throw new LpError('needs_engine', `The page needs another engine: ${cause}`, {
       hint: `${obstacle.hint} Or pin --engine ${this.engine} to accept that engine's answer.`,

@@ -10,9 +10,12 @@ const POLL_COUNT = 3;
 /** How long an announced navigation may take to become a request. */
 const ANNOUNCED_MS = 1500;
 
-/** The browser sends such a request in the page's place, and only the worker hears of its end. */
+/**
+ * The browser sends such a request in the page's place, and only the worker hears of its end.
+ * A page's own requests for scripts get their Accept header later, from the network stack.
+ */
 const startsWorker = (request: Request): boolean =>
-  request.resourceType() === 'script' && !('user-agent' in request.headers());
+  request.resourceType() === 'script' && 'accept' in request.headers();
 
 /** What a tab is still waiting for from the network. */
 export class Activity {
