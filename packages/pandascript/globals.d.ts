@@ -68,6 +68,8 @@ declare class Page {
   /** Throws unless a visible element matches, and shows the text. */
   assert(selector: string, text?: string): string;
   assert(args: PandaScript.Target & { text?: string }): string;
+  /** Runs a sentence of lp's grammar, such as `Verify "Paid" is visible`. Returns what it stored, as JSON. */
+  sentence(text: string): string;
   waitForSelector(target: string | PandaScript.Target, options?: PandaScript.Timeout): string;
   waitForScript(script: string | (PandaScript.Timeout & { script: string }), options?: PandaScript.Timeout): string;
   waitForState(

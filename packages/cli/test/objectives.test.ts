@@ -216,7 +216,7 @@ GOTO {{base_url}}/shop
 # [model step 2] purchase a bird
 # the 'Buy the owl' button
 CLICK '#buy-owl'
-ASSERT 'body' 'Thank you for the owl'
+Verify 'Thank you for the owl' is visible
 # [end]
 `);
     const second = await again();

@@ -70,7 +70,7 @@ test('piped input goes on after an error, and no file keeps a password', async (
     "EVAL '''\nnever closed",
   ].join('\r\n');
   const { code, stdout, stderr } = await lp(['agent'], { cwd, input, env: { LP_PASSWORD: '' } });
-  expect([code, stdout]).toEqual([0, '{"title":"Hi"}\n{"title":"Hi"}\n']);
+  expect([code, stdout]).toEqual([1, '{"title":"Hi"}\n{"title":"Hi"}\n']);
   expect(stderr).toMatch(
     /Usage: TYPE[\s\S]*no \/nothing[\s\S]*Saved 4 steps to flow\.js[\s\S]*taken\.js exists[\s\S]*Ran flow\.js[\s\S]*never closed/,
   );

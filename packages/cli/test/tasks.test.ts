@@ -69,8 +69,7 @@ describe('lines in plain language', () => {
 CLICK 'a[href="/shop"]'
 # get me a bird
 CLICK '#buy-owl'
-# Verify 'Thank you' is visible
-ASSERT 'body' 'Thank you'
+Verify 'Thank you' is visible
 `);
   });
 

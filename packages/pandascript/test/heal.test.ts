@@ -300,3 +300,50 @@ test.each([
   await expect(healScript(script.path, replacements)).rejects.toThrow(message);
   expect([script.text(), readdirSync(script.folder)]).toEqual(["CLICK 'a'\nCLICK 'b'\nCLICK 'a'\n", ['flow.lp']]);
 });
+
+describe('a selector that still matches', () => {
+  async function replayOn(before, after, line = "CLICK '#a'") {
+    let body = before;
+    const site = await serve({ '/': () => html(form(body)), '*': html('done') });
+    const script = scriptOf(`GOTO ${site.base}/\n${line}\n`);
+    await script.run({ selfHeal: true });
+    site.seen.length = 0;
+    body = after;
+    const { status } = await script.run();
+    return status === 'passed' ? 'runs' : site.writes().length === 0 && 'stops';
+  }
+
+  test.each([
+    ['Keep my plan', 'Cancel subscription', 'stops'],
+    ['Add to cart', 'Add to wishlist', 'stops'],
+    ['Subscribe', 'Unsubscribe', 'stops'],
+    ['Delete', 'Delete all', 'stops'],
+    ['Save', 'Save and publish', 'stops'],
+    ['Next', 'Place order', 'stops'],
+    ['Keep my plan', 'Keep my current plan', 'runs'],
+    ['Sign in', 'Log in', 'runs'],
+    ['Pay $12', 'Pay $15.50', 'runs'],
+    ['Ada Byron', 'Bo Chen', 'runs'],
+  ])('on a button that was %j and is %j %s with no --self-heal', async (was, now, outcome) =>
+    expect(await replayOn(button(was, 'id="a"'), button(now, 'id="a"'))).toBe(outcome),
+  );
+
+  test('stops on swapped buttons in any language, and on a field with another label', async () => {
+    const pair = (first, second) => button(first, 'id="a"') + button(second);
+    expect(await replayOn(pair('Behalten', 'Kündigen'), pair('Kündigen', 'Behalten'))).toBe('stops');
+    const field = (label) => `<label>${label} <input id="a"></label>`;
+    expect(await replayOn(field('Email'), field('Coupon'), "TYPE '#a' 'x'")).toBe('stops');
+    expect(await replayOn(field('Email'), field('Work email'), "TYPE '#a' 'x'")).toBe('runs');
+  });
+});
+
+test.each([true, false])('a field is not healed into the footer (fingerprint: %s)', async (hasPrint) => {
+  const email = (id) => form(`<label>Email <input id="${id}" name="email"></label>`);
+  const after = `<main><h1>Checkout</h1></main><footer>${email('news')}</footer>`;
+  const { end } = await drift(
+    "TYPE '#email' 'x'",
+    hasPrint && `<main><h1>Checkout</h1>${email('email')}</main>`,
+    after,
+  );
+  expect(end.error).toMatchObject({ code: 'not_found', hint: expect.not.stringContaining('--self-heal') });
+});

@@ -17,8 +17,8 @@ export function scriptOf(source, name = 'flow.lp') {
   const folder = tempDir();
   const path = join(folder, name);
   writeFileSync(path, source);
-  async function run(options = {}) {
-    const browser = createBrowser();
+  async function run({ engine = 'auto', ...options } = {}) {
+    const browser = createBrowser({ engine });
     const events = [];
     const end = await runScript(path, { browser, env: {}, onEvent: (event) => events.push(event), ...options });
     await browser.close();

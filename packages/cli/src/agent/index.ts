@@ -3,7 +3,7 @@ import type { ModelFlags } from './flags.js';
 import { requireModel } from './open.js';
 
 export type { ModelFlags } from './flags.js';
-export { modelHooks, plainLineChecker } from './hooks.js';
+export { modelHooks, modelState } from './hooks.js';
 export { GROUND_RULES } from './prompts.js';
 export { runTask } from './task.js';
 export { usageLine } from './usage.js';

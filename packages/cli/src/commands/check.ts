@@ -1,6 +1,17 @@
 import { EXIT_CODES, LpError, Secrets, toLpError } from '@lp/core/base';
 import { printError } from '@lp/core/frontend';
-import { evalProblemsOf, formatOf, jsProblemsOf, problemsOf, readScript, scanScript } from '@lp/pandascript/internal';
+import {
+  emptyScriptError,
+  evalProblemsOf,
+  formatOf,
+  gapsIn,
+  hasSteps,
+  jsProblemsOf,
+  PlainLines,
+  problemsOf,
+  readScript,
+  scanScript,
+} from '@lp/pandascript/internal';
 import type { Command } from 'commander';
 import { addModelFlags, type ModelFlags } from '../agent/flags.js';
 import { toStdout } from '../report/render.js';
@@ -16,12 +27,12 @@ async function problemsIn(file: string, flags: Flags): Promise<LpError[]> {
   const { text } = await readScript(file);
   if (isWorkflow(file, text))
     throw new LpError('usage', `${file} is a workflow, which lp check cannot read.`, { hint: 'Check it with tsc.' });
-  if (formatOf(file) === 'js') return jsProblemsOf(text, file, secrets).map((problem) => secrets.maskError(problem));
+  if (!hasSteps(text, file)) throw emptyScriptError(file);
+  if (formatOf(file) === 'js')
+    return [...gapsIn(text, file), ...jsProblemsOf(text, file, secrets)].map((problem) => secrets.maskError(problem));
   const { entries, problems } = scanScript(text, file);
-  const model = entries.some(({ step }) => !step)
-    ? { check: (await import('../agent/index.js')).plainLineChecker(flags, secrets) }
-    : undefined;
-  return [...problems, ...evalProblemsOf(entries), ...problemsOf(entries, secrets, model)]
+  const lines = new PlainLines(secrets, (await import('../agent/index.js')).modelState(flags));
+  return [...problems, ...gapsIn(text, file), ...evalProblemsOf(entries), ...problemsOf(entries, secrets, lines)]
     .sort((a, b) => a.line - b.line)
     .map((problem) => secrets.maskError(problem));
 }

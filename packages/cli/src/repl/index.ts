@@ -1,4 +1,5 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { type ErrorCode, exitCodeOf } from '@lp/core/base';
 import { createLogger, printError } from '@lp/core/frontend';
 import { type ModelHooks, Recorder, Run } from '@lp/pandascript/internal';
 import { chooseModel } from '../agent/providers.js';
@@ -23,12 +24,14 @@ export async function runRepl(
   let hooks: Promise<ModelHooks> | undefined;
   const interpreter = new Interpreter(context, {
     selfHeal: flags.selfHeal,
+    isWatched: Boolean(process.stdin.isTTY),
     hooks: () => {
       hooks ??= import('../agent/index.js').then(({ modelHooks }) => modelHooks(flags, context));
       return hooks;
     },
   });
 
+  let failure: ErrorCode | undefined;
   let running: { cancel(): void } | undefined;
   /** Runs one command under its own deadline, and shows its error. */
   async function attempt(work: (run: Run) => Promise<void>): Promise<boolean> {
@@ -40,6 +43,7 @@ export async function runRepl(
       return true;
     } catch (thrown) {
       const { error } = run.verdict({ error: thrown });
+      failure ??= error?.code;
       if (error && error.code !== 'aborted') printError(error);
       else if (!whole.signal.aborted) toStderr('Cancelled.');
       return false;
@@ -60,8 +64,7 @@ export async function runRepl(
   whole.signal.addEventListener('abort', () => input.close());
   toStderr(`${notice}. /help lists the commands.${script ? ` Recording to ${script}.` : ''}`);
   try {
-    if (script && existsSync(script) && statSync(script).size > 0)
-      await attempt((run) => interpreter.load(script, run));
+    if (script && existsSync(script)) await attempt((run) => interpreter.resume(script, run));
     const onWarning = createLogger(flags, secrets.mask).warn;
     const recorder = script ? await Recorder.start(script, context, { onWarning }) : undefined;
     for (;;) {
@@ -74,5 +77,7 @@ export async function runRepl(
     input.close();
   }
   whole.signal.throwIfAborted();
+  // A person has seen each error. Whatever piped the input has only the exit code.
+  if (failure && !input.isTerminal) process.exitCode = exitCodeOf(failure);
   return { summary: 'The REPL ended.' };
 }

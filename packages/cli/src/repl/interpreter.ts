@@ -2,11 +2,13 @@ import { LpError } from '@lp/core/base';
 import type { ToolContext, ToolResult } from '@lp/core/tools';
 import {
   explained,
+  hasSteps,
   type ModelHooks,
   PRINTING_COMMANDS,
   playEntry,
   problemsOf,
   type Run,
+  readScript,
   replayFile,
   scanScript,
   Transcript,
@@ -19,6 +21,7 @@ import { parseSlashArguments } from './slash-arguments.js';
 export interface InterpreterOptions {
   hooks: () => Promise<ModelHooks>;
   selfHeal?: boolean;
+  isWatched?: boolean;
 }
 
 const showNotes = ({ notes }: ToolResult): void => notes.forEach(toStderr);
@@ -63,6 +66,11 @@ export class Interpreter {
     toStderr(`Ran ${path}.`);
   }
 
+  /** Runs a script that is about to be added to, which may have no steps yet. */
+  async resume(path: string, run: Run): Promise<void> {
+    if (hasSteps((await readScript(path)).text, path)) await this.load(path, run);
+  }
+
   async #step(text: string, run: Run): Promise<void> {
     const context = this.#context;
     const { entries, problems } = scanScript(text);
@@ -75,7 +83,7 @@ export class Interpreter {
     ];
     if (problem) throw problem.reason;
     for (const entry of entries) {
-      const result = await playEntry(entry, { context, run, hooks: this.#options.hooks });
+      const result = await playEntry(entry, { ...this.#options, context, run });
       if (!result || !entry.step) continue;
       if (!PRINTING_COMMANDS.includes(entry.step.command)) toStderr(result.text);
       showNotes(result);

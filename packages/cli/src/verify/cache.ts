@@ -5,9 +5,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { LpError, readTextFile, stateDir, stateRoot } from '@lp/core/base';
 import type { Secrets } from '@lp/core/tools';
-import { type Entry, parseScript, printComment, printStep } from '@lp/pandascript/internal';
+import { type Entry, type Plan, parseScript, printComment, printStep, variablesIn } from '@lp/pandascript/internal';
 import type { RunFlags } from './flags.js';
-import { type Plan, variablesIn } from './plan.js';
 import { writeReport } from './result-file.js';
 
 const VERSION = 1;

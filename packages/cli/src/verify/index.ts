@@ -1,11 +1,10 @@
 import { adoptOpenTabs } from '@lp/core/internal';
 import type { Secrets, ToolContext } from '@lp/core/tools';
-import { needsModel, type Run } from '@lp/pandascript/internal';
+import { needsModel, placed, planOf, type Run } from '@lp/pandascript/internal';
 import { outsideGrammar } from '../agent/open.js';
 import { chooseModel } from '../agent/providers.js';
 import { RunCache } from './cache.js';
 import type { RunFlags } from './flags.js';
-import { placed, planOf } from './plan.js';
 import { PlanRun } from './plan-run.js';
 
 export interface Checks {

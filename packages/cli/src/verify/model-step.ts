@@ -2,8 +2,9 @@
 
 import { LpError } from '@lp/core/base';
 import { viewOf } from '@lp/core/internal';
+import { hasWords, seenText } from '@lp/core/readers';
 import type { ToolContext, ToolStep } from '@lp/core/tools';
-import { folded, type Performer, pageText, type Run, stepOf, wordElement, wordStore } from '@lp/pandascript/internal';
+import { type Performer, type Run, stepOf, wordElement, wordEvidence, wordStore } from '@lp/pandascript/internal';
 import { z } from 'zod';
 import { Conversation } from '../agent/conversation.js';
 import type { Model } from '../agent/model.js';
@@ -91,10 +92,9 @@ class Turn {
     return this.#stored.size > 0;
   }
 
-  /** The page's text, folded. */
   async text(): Promise<string> {
     const page = await this.bench.session.page();
-    return page.url === 'about:blank' ? '' : folded(pageText((await viewOf(page)).snapshot.root));
+    return page.url === 'about:blank' ? '' : seenText((await viewOf(page)).snapshot.root);
   }
 
   /** Keeps the steps as they are taken. Returns a function that stops it. */
@@ -162,13 +162,13 @@ class Turn {
     const text = await this.text();
     const { secrets } = this.bench.session;
     // Checking for part of a secret would let a model spell it out.
-    const shown = folded(secrets.mask(text));
+    const shown = secrets.mask(text);
     const absent = evidence.find(
-      (each) => !shown.includes(folded(secrets.mask(secrets.expand(each)))) || each.includes('*****'),
+      (each) => !hasWords(shown, secrets.mask(secrets.expand(each))) || !wordEvidence(each) || each.includes('*****'),
     );
     if (absent !== undefined)
       throw new LpError('assertion_failed', `The page does not show the evidence '${absent}'.`, {
-        hint: 'Quote text that it shows now, or report failed.',
+        hint: 'Quote whole words that it shows now, or report failed.',
       });
   }
 }
@@ -203,7 +203,7 @@ export async function askModel(step: ModelStep, bench: Workbench): Promise<Model
     steps: chat.steps,
     lines: turn.lines,
     evidence,
-    isProved: turn.hasStored || evidence.some((text) => !before.includes(folded(session.secrets.expand(text)))),
+    isProved: turn.hasStored || evidence.some((text) => !hasWords(before, session.secrets.expand(text))),
     unrepeatable:
       turn.unrepeatable ??
       (unrecorded && `a script cannot say its use of ${unrecorded}`) ??

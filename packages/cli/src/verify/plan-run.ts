@@ -3,12 +3,19 @@ import { LpError, messageOf, toLpError } from '@lp/core/base';
 import type { ToolContext } from '@lp/core/tools';
 import {
   ACTIONS,
+  type Clause,
   describeElement,
+  isCheck,
   type Meaning,
+  namesStoredBy,
   needsModel,
   Performer,
+  type Plan,
+  type PlannedClause,
+  placed,
   type Run,
   Unresolved,
+  wordEvidence,
 } from '@lp/pandascript/internal';
 import { DEFAULT_MAX_STEPS } from '../agent/flags.js';
 import type { Model } from '../agent/model.js';
@@ -16,11 +23,9 @@ import { openModelFor } from '../agent/open.js';
 import { hasModel } from '../agent/providers.js';
 import { SecretSites } from '../agent/secret-sites.js';
 import { usageLine } from '../agent/usage.js';
-import { ApiNetwork } from './api-network.js';
-import { type CachedLine, lineOf, type RunCache } from './cache.js';
+import type { CachedLine, RunCache } from './cache.js';
 import type { RunFlags } from './flags.js';
 import type { ModelOutcome, Workbench } from './model-step.js';
-import { isCheck, namesStoredBy, type Plan, type PlannedClause, placed } from './plan.js';
 import { evidenceClause, replay } from './replay.js';
 
 /** How many clauses on either side of its own a model is shown. */
@@ -31,7 +36,6 @@ const whereOf = ({ place }: PlannedClause) => (place ? { line: place.line } : {}
 
 export class PlanRun {
   readonly #bench: Omit<Workbench, 'model'>;
-  readonly #network: ApiNetwork;
   #model: Model | undefined;
   #modelSteps = 0;
   #summary: string | undefined;
@@ -45,10 +49,9 @@ export class PlanRun {
     session: ToolContext,
     run: Run,
   ) {
-    this.#network = new ApiNetwork(flags);
     const sites = new SecretSites(session.secrets);
     for (const { text } of plan.clauses) sites.trustText(text);
-    this.#bench = { session, run, sites, performer: new Performer(session, this.#network.open) };
+    this.#bench = { session, run, sites, performer: new Performer(session) };
   }
 
   async run(): Promise<{ summary: string }> {
@@ -64,7 +67,6 @@ export class PlanRun {
         cache: this.flags.cache === false || !(this.#missed || this.#replayed) ? 'off' : this.#missed ? 'miss' : 'hit',
       });
       if (this.#model) run.note(usageLine(this.#model.usage));
-      await this.#network.close();
     }
     const saved = await this.cache
       .save()
@@ -87,14 +89,14 @@ export class PlanRun {
     if (clause.verb === 'judge') return this.#judge(clause, index);
     if (needsModel(clause)) return this.#delegate(clause, index);
     try {
-      await this.#perform(clause, whereOf(clause), isCheck(this.plan.clauses[index + 1]));
+      await this.#perform(clause, whereOf(clause), this.plan.clauses[index + 1]);
     } catch (error) {
       if (!(error instanceof Unresolved) || !hasModel(this.flags)) throw error;
       await (isCheck(clause) ? this.#judge(clause, index) : this.#delegate(clause, index));
     }
   }
 
-  async #perform(clause: Meaning & { text: string }, where: { line?: number }, isCheckedNext = false): Promise<void> {
+  async #perform(clause: Meaning & { text: string }, where: { line?: number }, next?: Clause): Promise<void> {
     const { run, performer, sites, session } = this.#bench;
     // Once a model has had its say, the current page may be one that the user never chose.
     const isLed = this.#model !== undefined || this.#replayed;
@@ -106,7 +108,7 @@ export class PlanRun {
       info.remark = await performer.perform(clause, {
         run,
         signal: run.signal,
-        isCheckedNext,
+        next,
         hasModel: hasModel(this.flags),
       });
     });
@@ -157,7 +159,7 @@ export class PlanRun {
         : isChecked
           ? undefined
           : 'nothing on the page proves that it worked; add a Verify step');
-    const assertions = outcome.evidence.map((text) => lineOf({ command: 'ASSERT', selector: 'body', text }));
+    const assertions = outcome.evidence.flatMap((shown) => wordEvidence(shown) ?? []).map((text) => ({ text }));
     this.cache.set(index, reason ? undefined : [...steps, ...assertions]);
     if (reason && this.flags.cache !== false)
       this.#bench.run.note(`"${clause.text}" will need the model again: ${reason}.`);

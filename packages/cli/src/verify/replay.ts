@@ -78,7 +78,7 @@ async function replayLine(line: CachedLine, where: Pick<StepInfo, 'line'>, bench
       replayCommand(line, step, info, bench),
     );
   const [clause] =
-    step?.command === 'ASSERT' && step.text ? [evidenceClause(step.text)] : step ? [] : parseObjective(text);
+    step?.command === 'ASSERT' && step.text ? [evidenceClause(step.text, true)] : step ? [] : parseObjective(text);
   if (!clause || needsModel(clause) || !/^(?:store|verify)$/.test(clause.verb))
     throw new LpError('bad_file', `A cached run cannot hold the line: ${text}`, {
       hint: 'Run with --refresh-cache to replace it.',
@@ -89,8 +89,12 @@ async function replayLine(line: CachedLine, where: Pick<StepInfo, 'line'>, bench
   return line;
 }
 
-export const evidenceClause = (text: string) =>
-  ({ verb: 'verify', check: { test: 'text', text, negated: false }, text: `Verify '${text}' is visible` }) as const;
+export const evidenceClause = (text: string, isPart = false) =>
+  ({
+    verb: 'verify',
+    check: { test: 'text', text, isPart, negated: false },
+    text: `Verify '${text}' is visible`,
+  }) as const;
 
 /** Stops at the first line whose element is gone. A failed assertion is never drift: it fails the run. */
 export async function replay(

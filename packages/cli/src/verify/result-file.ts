@@ -3,13 +3,9 @@ import { basename, dirname, join } from 'node:path';
 import { makeFolder, messageOf, writeAtomic, writeError } from '@lp/core/base';
 import { createLogger } from '@lp/core/frontend';
 import type { RunEndEvent } from '@lp/pandascript';
-import { readMarkdownTest } from '@lp/pandascript/internal';
+import { isMarkdownTest, readMarkdownTest } from '@lp/pandascript/internal';
 import { resultMarkdown } from '../suite/markdown-report.js';
 import type { RunFlags } from './flags.js';
-
-/** An objective can end in `.md` too, as in "Open example.com/README.md". */
-export const isMarkdownTest = (target: string): boolean =>
-  /\.md$/i.test(target) && (existsSync(target) || !/\s/.test(target) || /_test\.md$/i.test(target));
 
 /** Writes a report, and the folder that it goes in. */
 export async function writeReport(path: string, content: string): Promise<void> {

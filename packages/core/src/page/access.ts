@@ -1,5 +1,6 @@
 // Ways into a page that lp's other packages need, and users do not.
 
+import type { Network } from '@lp/net/types';
 import type { View } from '@lp/web/read/snapshot';
 import type { PlaywrightHandles } from '../engines/browser/types.js';
 import type { Lessons } from '../fetch/lessons.js';
@@ -58,3 +59,6 @@ export async function adoptOpenTabs(browser: Api.Browser): Promise<Api.Page[]> {
 }
 
 export const lessonsOf = (browser: Api.Browser): Lessons => Browser.partsOf(browser).lessons;
+
+/** The network of a browser's light engines, with its guards and proxy. */
+export const networkOf = (browser: Api.Browser): Network => Browser.partsOf(browser).context.network;

@@ -4,6 +4,7 @@ import {
   closest,
   controlOf,
   controlValue,
+  findDeep,
   inputType,
   isChecked,
   isContentEditable,
@@ -21,12 +22,15 @@ import { keyName } from './keys.js';
 import { atSameElement, describeTarget, type Found, findTarget, type Wanted } from './targets.js';
 import { trailTo } from './trail.js';
 import type { Target } from './types.js';
+import { fieldsValidatedBy, whyUnsent } from './unsent-form.js';
 
 type WithoutHandle<A> = A extends unknown ? Omit<A, 'handle'> : never;
 
 /** What an action tells its caller, beside the state of the page. */
 export interface Acted {
   matches: number;
+  /** Why the browser refused to send a form. */
+  note?: string;
 }
 
 const CHECKABLE_ROLES = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
@@ -38,6 +42,11 @@ const disabled = (element: PageElement): string | undefined => {
   const button = closest(element, ({ name }) => name === 'button') ?? element;
   return isDisabled(button) ? 'is disabled' : undefined;
 };
+
+function validatedIn(action: WithoutHandle<Action> | undefined, element: PageElement): PageElement[] {
+  if (action?.type === 'click') return fieldsValidatedBy(element, 'click');
+  return action?.type === 'press' && action.key === 'Enter' ? fieldsValidatedBy(element, 'enter') : [];
+}
 
 function wrongKind(target: Target, { name }: PageElement, wanted: string, hint: string): LpError {
   return new LpError('not_actionable', `${describeTarget(target)} is a <${name}> that is not ${wanted}.`, { hint });
@@ -74,6 +83,7 @@ export class Actions {
       const { loaded, view, element, matches } = found;
       const action = plan(element);
       const id = view.idOf(element);
+      const fields = new Map(validatedIn(action, element).map((field) => [view.idOf(field), field]));
       const act = (document: typeof loaded.document, handle: number) => document.act({ ...action, handle } as Action);
       const again = atSameElement(loaded.light ? trailTo(element) : [], target, act, wanted.standIn);
       try {
@@ -89,8 +99,22 @@ export class Actions {
         const node = driver.tab.current?.ids.find(id, snapshot);
         return node && isElement(node) ? node : undefined;
       };
-      return { matches, after };
+      const note = await this.#whyUnsent(fields);
+      return { matches, after, ...(note && { note }) };
     }
+  }
+
+  /** `fields` are those of the form that the action tried to send, as they were, by node id. */
+  async #whyUnsent(fields: ReadonlyMap<number, PageElement>): Promise<string | undefined> {
+    if (fields.size === 0 || this.#driver.tab.closed) return undefined;
+    return this.#driver.read(async ({ document, ids }) => {
+      const snapshot = await document.snapshot();
+      for (const [id, before] of fields) {
+        const after = ids.find(id, snapshot);
+        if (after && isElement(after) && after.live?.focused) return whyUnsent(document, { before, after });
+      }
+      return undefined;
+    });
   }
 
   /** For an action that names no element. */
@@ -114,7 +138,14 @@ export class Actions {
 
   async press(target: Target | null, pressed: string): Promise<Acted> {
     const action = { type: 'press', key: keyName(pressed) } as const;
-    return target === null ? this.#onPage(action) : this.#run(target, { obstacle: disabled }, () => action);
+    if (target !== null) return this.#run(target, { obstacle: disabled }, () => action);
+    if (action.key !== 'Enter') return this.#onPage(action);
+    const view = await this.#driver.view({ styled: true });
+    const focused = findDeep(view.snapshot.root, ({ live, frame }) => Boolean(live?.focused) && !frame);
+    const fields = new Map((focused ? validatedIn(action, focused) : []).map((field) => [view.idOf(field), field]));
+    const acted = await this.#onPage(action);
+    const note = await this.#whyUnsent(fields);
+    return { ...acted, ...(note && { note }) };
   }
 
   scroll(x: number, y: number, target: Target | undefined): Promise<Acted> {

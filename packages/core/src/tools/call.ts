@@ -129,5 +129,7 @@ export async function runCall(
     };
   } finally {
     stop();
+    // What a page does while it loads is waited for by the load itself.
+    if (tool.effect !== 'read') context.actedAt = tool === goto ? 0 : Date.now();
   }
 }

@@ -63,6 +63,9 @@ export class ToolContext {
   /** What `evaluate` and `extract` keep with `save`. Evaluated code sees it as `lp`. */
   store: Record<string, unknown> = {};
 
+  /** When the last call that may have changed the page ended, in milliseconds since 1970. */
+  actedAt = 0;
+
   /** @internal The part of the last capped result that `more` has yet to give. */
   rest: Whole | undefined;
   /** @internal */

@@ -2,7 +2,7 @@
 import type { CallOptions, Page } from '@lp/core';
 import type { Secrets } from '@lp/core/base';
 import { viewOf } from '@lp/core/internal';
-import { isElement } from '@lp/core/readers';
+import { isElement, type PageElement, type View } from '@lp/core/readers';
 import { hasPlaceholder } from '../run/check.js';
 import { dataFingerprintOf, matchesOf, type Scope } from './data.js';
 import { fingerprintOf } from './fingerprint.js';
@@ -14,10 +14,20 @@ export async function surveyOf(page: Page, secrets: Secrets, options?: CallOptio
   return new Survey((await viewOf(page, options)).snapshot.root, secrets);
 }
 
+/** Undefined for an element that has left the page, which is the action's to report. */
+export function elementIn(view: View, nodeId: number): PageElement | undefined {
+  try {
+    const node = view.nodeOf(nodeId);
+    return isElement(node) ? node : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export async function captureElement(page: Page, nodeId: number, secrets: Secrets): Promise<Print | undefined> {
   const view = await viewOf(page);
-  const node = view.nodeOf(nodeId);
-  if (!isElement(node)) return undefined;
+  const node = elementIn(view, nodeId);
+  if (!node) return undefined;
   return { page: pageKeyOf(page.url, secrets), element: fingerprintOf(node, new Survey(view.snapshot.root, secrets)) };
 }
 

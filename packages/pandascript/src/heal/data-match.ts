@@ -1,5 +1,6 @@
 // Finds the data of an EXTRACT selector on a changed page. Data that is gone must stay gone.
 import { type PageElement, parentElement, queryAll, tokensOf, uniqueSelector } from '@lp/core/readers';
+import { ancestorsOf } from '../elements/names.js';
 import {
   type DataFingerprint,
   elementsIn,
@@ -14,7 +15,6 @@ import {
   textBefore,
   valueIn,
 } from './data.js';
-import { ancestorsOf } from './describe.js';
 import type { Field } from './schema.js';
 import { compoundsOf } from './selector.js';
 import type { Survey } from './survey.js';

@@ -10,7 +10,7 @@ import {
   textOf,
   tokensOf,
 } from '@lp/core/readers';
-import { ancestorsOf } from './describe.js';
+import { ancestorsOf } from '../elements/names.js';
 import type { Field } from './schema.js';
 import type { Survey } from './survey.js';
 import { digest, sameWords, wordsOf } from './words.js';

@@ -1,5 +1,5 @@
 import { controlsOf, formOwnerOf, inputType, type PageElement, roleOf } from '@lp/core/readers';
-import { actorOf, type Kind, kindOf } from './describe.js';
+import { actorOf, ancestorsOf, type Kind, kindOf } from '../elements/names.js';
 import type { Survey } from './survey.js';
 import { digest } from './words.js';
 
@@ -23,10 +23,31 @@ export interface Fingerprint {
   item?: string;
   heading?: string;
   form?: string;
+  region?: Region;
   /** Which of `heading` and `form` no twin shared. */
   telling: ('heading' | 'form')[];
   /** Digests of its nearest peers, which it must never be taken for. */
   others: string[];
+}
+
+/** The part of a page that an element is in. `content` is all that lies outside the others. */
+export type Region = (typeof REGIONS)[number];
+export const REGIONS = ['content', 'header', 'footer', 'aside', 'dialog'] as const;
+
+/** Navigation counts as header, since a redesign moves links between the two. */
+const REGION_OF_ROLE: Record<string, Region> = {
+  banner: 'header',
+  navigation: 'header',
+  contentinfo: 'footer',
+  complementary: 'aside',
+  dialog: 'dialog',
+  alertdialog: 'dialog',
+};
+
+/** The outermost landmark decides, but a dialog is apart from whatever holds it. */
+export function regionOf(element: PageElement): Region {
+  const regions = [...ancestorsOf(element)].flatMap((at) => REGION_OF_ROLE[roleOf(at)] ?? []);
+  return regions.includes('dialog') ? 'dialog' : (regions.at(-1) ?? 'content');
 }
 
 const MOST_OTHERS = 24;
@@ -129,6 +150,7 @@ export function fingerprintOf(target: PageElement, survey: Survey): Fingerprint 
     item: survey.itemOf(element),
     heading,
     form,
+    region: regionOf(element),
     telling: [
       ...(heading && twins.every((twin) => survey.headingOf(twin) !== heading) ? (['heading'] as const) : []),
       ...(form && twins.every((twin) => formOf(twin, survey) !== form) ? (['form'] as const) : []),

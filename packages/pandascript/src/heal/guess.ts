@@ -11,7 +11,8 @@ import {
   roleOf,
   tokensOf,
 } from '@lp/core/readers';
-import { ancestorsOf, isField, isPresent, type Kind, kindOf } from './describe.js';
+import { ancestorsOf, isField, isPresent, type Kind, kindOf } from '../elements/names.js';
+import { regionOf } from './fingerprint.js';
 import { clearWinner, type Match } from './match.js';
 import { type Compound, compoundsOf } from './selector.js';
 import type { Survey } from './survey.js';
@@ -123,6 +124,20 @@ function tieToForm(element: PageElement, form: PageElement | undefined): number 
   return controlsOf(form).some((control) => kindOf(control) === 'press') ? 0 : -1;
 }
 
+/** A field in a footer or a sidebar, such as a newsletter's, is meant only where the script says so. */
+function isOutOfTheWay(
+  element: PageElement,
+  form: PageElement | undefined,
+  expected: string[],
+  survey: Survey,
+): boolean {
+  if (!isField(kindOf(element)) || !['footer', 'aside'].includes(regionOf(element))) return false;
+  if (form) return formOwnerOf(element) !== form;
+  const own = [...wordsOf(survey.titleOf(element)), ...wordsOf(inputType(element) ?? '')];
+  const around = [regionOf(element), ...wordsAround(element, survey), ...namesOf(element).flat()];
+  return !expected.some((word) => around.includes(word) && !own.includes(word));
+}
+
 /** Whether the selector's tag, or a word such as `btn`, names this sort of element. */
 function hasNamedRole(element: PageElement, { own, tag }: Compound): boolean {
   if (tag) return tag === element.name;
@@ -157,8 +172,10 @@ export function guessElement({ tool, selector, comment, filled }: Clues, survey:
 
   const scored = [...candidatesFor(tool, survey), ...plain].map((element) => {
     const title = wordsOf(survey.titleOf(element));
-    if (addsHarm(title, expected) || (boxes && !boxes.some((box) => survey.contains(box, element))))
-      return { element, score: 0 };
+    const isElsewhere = boxes
+      ? !boxes.some((box) => survey.contains(box, element))
+      : isOutOfTheWay(element, form, expected, survey);
+    if (addsHarm(title, expected) || isElsewhere) return { element, score: 0 };
     const bySelector = target && isInScope(element, drifted, survey) ? fitsSelector(element, target, survey) : 0;
     const byComment = comment ? fitsComment(element, comment, survey) : 0;
     const hasNumbers =

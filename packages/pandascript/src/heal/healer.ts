@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Page } from '@lp/core';
 import { LpError, toLpError } from '@lp/core/base';
+import { viewOf } from '@lp/core/internal';
 import { type PageElement, queryAll } from '@lp/core/readers';
 import type { ToolResult } from '@lp/core/tools';
 import { callOf } from '../lp/calls.js';
+import { fingerprintPath } from '../lp/file.js';
 import type { Entry } from '../lp/parse.js';
 import { printStep } from '../lp/print.js';
 import { type Step, selectorOf } from '../lp/step.js';
@@ -11,12 +13,13 @@ import { hasPlaceholder } from '../run/check.js';
 import { performStep } from '../run/perform.js';
 import type { ReplayOptions } from '../run/replay.js';
 import type { StepInfo } from '../run/run.js';
-import { captureData, captureElement, surveyOf, walkFields } from './capture.js';
+import { captureData, elementIn, surveyOf, walkFields } from './capture.js';
 import { matchesOf } from './data.js';
 import { matchData } from './data-match.js';
 import { fingerprintOf } from './fingerprint.js';
 import { guessElement } from './guess.js';
-import { hasSlid, type Match, matchFingerprint } from './match.js';
+import { describePrint, hasLeftRegion, hasSlid, type Match, matchFingerprint } from './match.js';
+import { hasChangedMeaning } from './meaning.js';
 import { healScript } from './rewrite.js';
 import { fieldsOf, withSelectors } from './schema.js';
 import { countsSiblings, repairedSelector } from './selector.js';
@@ -31,7 +34,7 @@ import {
   readPrints,
   writePrints,
 } from './store.js';
-import type { Survey } from './survey.js';
+import { Survey } from './survey.js';
 
 type Extract = Step & { command: 'EXTRACT' };
 
@@ -49,11 +52,40 @@ const unhealed = (error: LpError, why: string): LpError =>
     url: error.url,
   });
 
-/** Runs a script's steps so that they survive drift, and afterwards rewrites the script and its fingerprints. */
+/**
+ * How the element that a step is about to use differs from its fingerprint, if it does. With no `selector` the
+ * element is a healed one, which may have a new name but must be in the same part of the page.
+ */
+function changeOf(
+  selector: string | undefined,
+  element: PageElement,
+  stored: Print,
+  now: Print,
+  survey: Survey,
+): string | undefined {
+  const [print, isSamePage] = [stored.element, stored.page === now.page];
+  if (!print || !now.element) return undefined;
+  const before = `where this step used the ${describePrint(print)} before`;
+  if (selector === undefined)
+    return isSamePage && hasLeftRegion(element, print) ? `is in another part of the page than ${before}` : undefined;
+  if (hasChangedMeaning(element, print, survey)) return `is now the ${describePrint(now.element)}, ${before}`;
+  // A number in a selector often counts rows.
+  const mayCount = countsSiblings(selector) || (print.twins > 0 && /\d/.test(selector));
+  return isSamePage && mayCount && hasSlid(selector, print, survey)
+    ? 'now matches another element than the one that this step used before'
+    : undefined;
+}
+
+/**
+ * Runs a script's steps, and stops one whose element is not that of its fingerprint. With `selfHeal` it finds the
+ * element again, and afterwards rewrites the script and its fingerprints.
+ */
 export class Healer {
   readonly #path: string;
   readonly #options: ReplayOptions;
   readonly #stored: Prints;
+  /** The slots whose selector matched, but not the element that the step is about. */
+  readonly #hasChanged = new Set<Slot>();
   readonly #slots = new Map<Entry, Slot>();
 
   private constructor(path: string, entries: readonly Entry[], stored: Prints, options: ReplayOptions) {
@@ -81,6 +113,7 @@ export class Healer {
   async perform(entry: Entry, step: Step, info: StepInfo): Promise<ToolResult> {
     const { context, run } = this.#options;
     const slot = this.#slots.get(entry);
+    if (!this.#options.selfHeal) return slot && elementKey(step) ? this.#runAndKeep(step, slot) : this.#run(step);
     if (!slot || keysOf(step).length === 0)
       return this.#run(step).catch((thrown) => {
         const error = toLpError(thrown);
@@ -100,7 +133,8 @@ export class Healer {
 
   /** Writes what was healed. The fingerprints of other steps are renewed only by a run that passed. */
   async save(passed: boolean): Promise<void> {
-    const { context, run } = this.#options;
+    const { context, run, selfHeal } = this.#options;
+    if (!selfHeal) return;
     const prints: Prints = {};
     const replacements = [];
     for (const [entry, { step, stored, fresh }] of this.#slots) {
@@ -160,9 +194,22 @@ export class Healer {
   /** Runs a step, and only when it passes makes it the slot's, with the fingerprint from just before it. */
   async #runAndKeep(step: Step, slot: Slot): Promise<ToolResult> {
     const { context } = this.#options;
+    const stored = slot.stored.get(elementKey(slot.step) ?? '');
     let print: Print | undefined;
     const stop = context.onTarget(async ({ page, element }) => {
-      print = await captureElement(page, element.backendNodeId, context.secrets).catch(() => undefined);
+      const view = await viewOf(page);
+      const node = elementIn(view, element.backendNodeId);
+      if (!node) return;
+      const survey = new Survey(view.snapshot.root, context.secrets);
+      print = { page: pageKeyOf(page.url, context.secrets), element: fingerprintOf(node, survey) };
+      const change =
+        stored?.element && changeOf(step === slot.step ? selectorOf(step) : undefined, node, stored, print, survey);
+      if (!change) return;
+      this.#hasChanged.add(slot);
+      throw new LpError('not_found', `${selectorOf(step)} ${change}.`, {
+        hint: `Run with --self-heal to look for that element. If this one is right, delete its line from ${fingerprintPath(this.#path)}.`,
+        url: page.url,
+      });
     });
     const result = await this.#run(step).finally(stop);
     slot.step = step;
@@ -177,19 +224,13 @@ export class Healer {
     const print = slot.stored.get(elementKey(step) ?? '');
     const isSamePage = this.#isSamePage(print, page);
     const fingerprint = isSamePage ? print?.element : undefined;
-    const slid = !!fingerprint && countsSiblings(selector) && hasSlid(selector, fingerprint, await this.#survey(page));
-    const outcome = slid
-      ? new LpError('not_found', `${selector} now matches another element than the one that this step used before.`, {
-          hint: '',
-          url: page.url,
-        })
-      : await this.#runAndKeep(step, slot).catch(toLpError);
+    const outcome = await this.#runAndKeep(step, slot).catch(toLpError);
     if (!(outcome instanceof LpError)) return outcome;
     if (outcome.code !== 'not_found') throw outcome;
 
     const survey = await this.#survey(page);
     // With a match, what was not found is something else, such as an option.
-    if (!slid && queryAll(survey.root, selector, 1).length > 0) throw outcome;
+    if (!this.#hasChanged.delete(slot) && queryAll(survey.root, selector, 1).length > 0) throw outcome;
     let match: Match = { problem: `this step was recorded on another page (${print?.page})` };
     if (fingerprint) match = matchFingerprint(fingerprint, survey);
     else if (isSamePage)
@@ -213,7 +254,7 @@ export class Healer {
   /** Asks the model, and takes only the selector or schema from its answer. Throws `error` if there is none. */
   async #propose(step: Step, error: LpError, intent?: string): Promise<Step> {
     const { hooks, run, context } = this.#options;
-    const proposal = await (await hooks?.())?.propose?.({ step, error, intent, signal: run.signal, run });
+    const proposal = await (await hooks?.())?.propose({ step, error, intent, signal: run.signal, run });
     if (!proposal) throw error;
     const part = proposal.command === 'EXTRACT' ? proposal.schema : selectorOf(proposal);
     if (proposal.command !== step.command || !part || hasPlaceholder(part) || context.secrets.holds(part))

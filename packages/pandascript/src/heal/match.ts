@@ -1,9 +1,9 @@
 // Finds a fingerprinted element on a changed page. Each rule errs towards finding nothing.
 import { controlsOf, formOwnerOf, type PageElement, queryAll } from '@lp/core/readers';
-import { actorOf, isField, isPresent, kindOf } from './describe.js';
-import { attributesOf, type Fingerprint, formKeyOf, formOf, signaturesOf } from './fingerprint.js';
+import { actorOf, isField, isPresent, kindOf } from '../elements/names.js';
+import { attributesOf, type Fingerprint, formKeyOf, formOf, regionOf, signaturesOf } from './fingerprint.js';
 import type { Survey } from './survey.js';
-import { addsHarm, sameWords, spokenWordsOf, wordsOf } from './words.js';
+import { addsHarm, isSameName, wordsOf } from './words.js';
 
 /** One element, or why there is none. */
 export type Match = { element: PageElement } | { problem: string };
@@ -13,18 +13,6 @@ const SMALL_SCOPE = 8;
 
 /** Attributes that name the record which an element is about. */
 const RECORD_ATTRIBUTE = /^(?:href|formaction|data-(?!test).*(?:id|key|sku))$/;
-
-/** What a label's word may become with no change of meaning. */
-const REWORDINGS = new Map(
-  Object.entries({
-    send: ['submit'],
-    continue: ['next'],
-    proceed: ['next'],
-    purchase: ['buy'],
-    find: ['search'],
-    changes: [],
-  }),
-);
 
 /** What an element has in common with a fingerprint. */
 interface Evidence {
@@ -52,15 +40,12 @@ function hasFields(element: PageElement): boolean {
   return !!form && controlsOf(form).some((control) => isField(kindOf(control)));
 }
 
-/** Names are the same across case, punctuation, synonyms and a counter such as that of "Cart (3)". */
-function isSameName(a: string, b: string): boolean {
-  const words = (name: string) =>
-    spokenWordsOf(name.replace(/\(\d+\)/, '')).flatMap((word) => REWORDINGS.get(word) ?? word);
-  return a === b || sameWords(words(a), words(b));
-}
-
 const isKnownOther = (element: PageElement, print: Fingerprint, survey: Survey): boolean =>
   signaturesOf(actorOf(element), survey).some((signature) => print.others.includes(signature));
+
+/** A fingerprint from before regions were kept has none. */
+export const hasLeftRegion = (element: PageElement, { region }: Fingerprint): boolean =>
+  region !== undefined && regionOf(element) !== region;
 
 /** Weighs the elements of one page against one fingerprint. */
 class Comparison {
@@ -99,7 +84,7 @@ class Comparison {
       anchored: this.#isAnchored(element),
       heading: !!heading && heading === print.heading,
       form: !!print.form && formOf(element, survey) === print.form,
-      movedAway: !!print.heading && !!heading && heading !== print.heading && survey.shows(print.heading),
+      movedAway: !!print.heading && heading !== print.heading && survey.shows(print.heading),
     };
     if (!this.#isEnough(element, evidence)) return 0;
     const count = (...facts: boolean[]) => facts.filter(Boolean).length;
@@ -112,6 +97,9 @@ class Comparison {
     // What deletes or cancels must still stand by the thing that it was about.
     const isAboutItsRow = anchor !== undefined && reach <= SMALL_SCOPE && addsHarm(wordsOf(name), []);
     if (isAboutItsRow && !anchored && !shared.includes('href')) return false;
+
+    // Two forms may well ask for the same thing under the same name.
+    if (movedAway && isField(kind) && !anchored && !shared.includes('id')) return false;
 
     if (!named) {
       const keepsItsJob = isField(kind) || shared.some((key) => key === 'href' || !/\d/.test(attributes[key] ?? ''));
@@ -143,6 +131,7 @@ class Comparison {
     const [print, survey] = [this.#print, this.#survey];
     const attributes = attributesOf(element, survey);
     const form = formOf(element, survey);
+    if (hasLeftRegion(element, print)) return true;
     if (form !== print.form && (this.#formRemains || isRenumbered(print.form, form))) return true;
     if (
       Object.entries(print.attributes).some(
@@ -162,11 +151,17 @@ export function clearWinner(scored: { element: PageElement; score: number }[], m
   return next && best.score - next.score < margin ? { problem: 'several elements fit about equally well' } : best;
 }
 
+export const describePrint = ({ role, tag, name }: Fingerprint): string =>
+  `${role === 'generic' ? tag : role}${name && ` ${JSON.stringify(name)}`}`;
+
 export function matchFingerprint(print: Fingerprint, survey: Survey): Match {
   const comparison = new Comparison(print, survey);
   const scored = comparison.peers.map((element) => ({ element, score: comparison.scoreOf(element) }));
-  const what = `${print.role === 'generic' ? print.tag : print.role}${print.name ? ` ${JSON.stringify(print.name)}` : ''}`;
-  return clearWinner(scored, 2, `nothing on the page is clearly the ${what} that this step used before`);
+  return clearWinner(
+    scored,
+    2,
+    `nothing on the page is clearly the ${describePrint(print)} that this step used before`,
+  );
 }
 
 /**

@@ -2,10 +2,11 @@
 import { existsSync } from 'node:fs';
 import { LpError, parseJsonFile, readTextFile, type Secrets, writeAtomic } from '@lp/core/base';
 import * as z from 'zod';
+import { fingerprintPath } from '../lp/file.js';
 import { type Step, selectorOf } from '../lp/step.js';
 import { hasPlaceholder } from '../run/check.js';
 import type { DataFingerprint } from './data.js';
-import { type Fingerprint, withoutTokens } from './fingerprint.js';
+import { type Fingerprint, REGIONS, withoutTokens } from './fingerprint.js';
 import { type Field, fieldsOf } from './schema.js';
 
 const VERSION = 1;
@@ -35,6 +36,7 @@ const element = z.object({
   item: text,
   heading: text,
   form: text,
+  region: z.enum(REGIONS).optional(),
   telling: z.array(z.enum(['heading', 'form'])),
   others: texts,
 });
@@ -53,8 +55,6 @@ const data = z.object({
 });
 const print = z.object({ page: z.string(), element: element.optional(), data: data.optional() });
 const file = z.object({ version: z.number(), targets: z.record(z.string(), z.array(print.nullable())) });
-
-export const fingerprintPath = (script: string): string => `${script}.fingerprints.json`;
 
 export function pageKeyOf(url: string, secrets: Secrets): string {
   const path = URL.canParse(url) ? new URL(url).pathname : url;
@@ -102,6 +102,7 @@ export function printPrints(prints: Prints, secrets: Secrets): string {
           element: each.element && {
             ...secrets.maskValue(each.element),
             kind: each.element.kind,
+            region: each.element.region,
             telling: each.element.telling,
           },
         },

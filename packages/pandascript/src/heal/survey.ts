@@ -1,7 +1,7 @@
 import type { Secrets } from '@lp/core/base';
 import { flatChildren, isElement, isText, isVisible, type PageElement, type PageRoot } from '@lp/core/readers';
+import { ancestorsOf, isPresent, type Kind, kindOf, titleOf } from '../elements/names.js';
 import { squash } from '../text.js';
-import { ancestorsOf, isPresent, type Kind, kindOf, titleOf } from './describe.js';
 
 const LONGEST_TEXT = 80;
 /** How many texts or headings away from an element its surroundings end. It keeps the work in step with the page. */

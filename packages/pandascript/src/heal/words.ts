@@ -49,6 +49,28 @@ export const covers = (all: readonly string[], some: readonly string[]): boolean
 export const sameWords = (a: readonly string[], b: readonly string[]): boolean =>
   a.length > 0 && covers(a, b) && covers(b, a);
 
+/** What a label's word may become with no change of meaning. */
+const REWORDINGS = new Map(
+  Object.entries({
+    send: ['submit'],
+    continue: ['next'],
+    proceed: ['next'],
+    purchase: ['buy'],
+    find: ['search'],
+    update: ['save'],
+    stay: ['keep'],
+    changes: [],
+  }),
+);
+
+/** The words of a label, with one for each of its usual synonyms. */
+export const meaningOf = (label: string): string[] =>
+  spokenWordsOf(label).flatMap((word) => REWORDINGS.get(word) ?? word);
+
+/** Names are the same across case, punctuation, synonyms and a counter such as that of "Cart (3)". */
+export const isSameName = (a: string, b: string): boolean =>
+  a === b || sameWords(meaningOf(a.replace(/\(\d+\)/, '')), meaningOf(b.replace(/\(\d+\)/, '')));
+
 /** Words that a rename may add or drop and still mean the same element. */
 const EDITION = /^(?:new|old|submit)$/;
 const HARMLESS = /^(?:new|old|submit|action|nav|user|login|address|text|query)$/;

@@ -14,6 +14,7 @@ export const METHODS: Record<string, readonly string[]> = {
   scroll: [],
   screenshot: ['path'],
   assert: ['selector', 'text'],
+  sentence: ['text'],
   waitForSelector: ['selector'],
   waitForScript: ['script'],
   waitForState: ['state'],

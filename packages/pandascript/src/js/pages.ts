@@ -1,8 +1,10 @@
 import type { Page } from '@lp/core';
 import { LpError } from '@lp/core/base';
-import type { ToolContext } from '@lp/core/tools';
+import type { ToolContext, ToolResult } from '@lp/core/tools';
+import type { Call } from '../lp/calls.js';
 import { hasPlaceholder } from '../run/check.js';
-import { actionOf, performCall } from '../run/perform.js';
+import { refuseErrorPage, refuseUnsentForm } from '../run/evidence.js';
+import { actionOf, performCall, said } from '../run/perform.js';
 import { publish } from '../run/publish.js';
 import type { Run } from '../run/run.js';
 import { printJsCall } from './print.js';
@@ -56,12 +58,27 @@ export class ScriptPages {
       const stop = page.on((event) => {
         if (event.type === 'popup' && tool !== 'goto') tab.page = event.page;
       });
-      const result = await performCall({ tool, args }, this.#context, { page, signal: this.#signal }).finally(stop);
+      const result = await this.#perform({ tool, args }, page).finally(stop);
       this.#run.sawEngine(page.engine);
       info.remark = publish({ tool, args }, result, this.#run);
       if (tool !== 'extract') return result.text;
       return field ? Object(result.data)[field] : result.data;
     });
+  }
+
+  async #perform(call: Call, page: Page): Promise<ToolResult> {
+    const context = this.#context;
+    const options = { page, signal: this.#signal };
+    if (call.tool === 'sentence') {
+      const { PlainLines } = await import('../steps/lines.js');
+      context.switchTo(page);
+      return said((await new PlainLines(context.secrets).run(String(call.args.text), context, this.#run)) ?? '');
+    }
+    if (call.tool === 'extract' && !call.args.url) await refuseErrorPage(page, options);
+    const result = await performCall(call, context, options);
+    if (call.tool === 'extract' && call.args.url) await refuseErrorPage(page, options);
+    if (call.tool === 'click' || call.tool === 'press') refuseUnsentForm(result);
+    return result;
   }
 
   /** Closes the script's tabs, but for the last one that it used, which becomes the context's current tab. */

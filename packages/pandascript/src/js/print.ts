@@ -4,6 +4,7 @@ import type { Call } from '../lp/calls.js';
 const LONE_ARGUMENTS: Record<string, string> = {
   goto: 'url',
   evaluate: 'script',
+  sentence: 'text',
   waitForSelector: 'selector',
   waitForScript: 'script',
   waitForState: 'state',

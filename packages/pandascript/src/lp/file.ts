@@ -10,3 +10,5 @@ export const refuseIfReadOnly = (path: string): Promise<void> =>
   access(path, constants.W_OK).catch((cause) => {
     throw writeError(path, cause);
   });
+
+export const fingerprintPath = (script: string): string => `${script}.fingerprints.json`;

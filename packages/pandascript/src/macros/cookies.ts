@@ -12,7 +12,7 @@ import {
   visibleText,
 } from '@lp/core/readers';
 import type { ToolCallOptions, ToolContext } from '@lp/core/tools';
-import { labelOf } from '../heal/describe.js';
+import { labelOf } from '../elements/names.js';
 
 /** How long a page with scripts has to show a late banner. */
 const LATE_BANNER_MS = 2000;

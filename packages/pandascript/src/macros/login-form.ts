@@ -15,7 +15,7 @@ import {
   textOf,
   visibleText,
 } from '@lp/core/readers';
-import { captionOf, labelOf } from '../heal/describe.js';
+import { captionOf, labelOf } from '../elements/names.js';
 
 export interface LoginForm {
   username?: PageElement;

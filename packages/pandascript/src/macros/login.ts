@@ -1,13 +1,16 @@
 // LOGIN: fills and sends an ordinary login form, in one step or two, with no model.
 
-import type { Page } from '@lp/core';
+import type { CallOptions, Page } from '@lp/core';
 import { LpError, type Secrets } from '@lp/core/base';
 import { viewOf, waitInView } from '@lp/core/internal';
-import { type PageRoot, queryAll, uniqueSelector, visibleText } from '@lp/core/readers';
+import { isWrite, type RequestRecord } from '@lp/core/net';
+import { type PageRoot, uniqueSelector } from '@lp/core/readers';
 import type { ToolCallOptions, ToolContext } from '@lp/core/tools';
-import { clip, squash } from '../text.js';
+import { httpError } from '../run/evidence.js';
+import { clip } from '../text.js';
 import { credentialsFor } from './credentials.js';
 import { findEntrance, findForm, type LoginForm } from './login-form.js';
+import { type LoginOutcome, loginOutcome } from './login-outcome.js';
 
 export interface LoginOptions extends ToolCallOptions {
   /** As typed, so a placeholder stays one. By default from `LP_*`. */
@@ -15,14 +18,55 @@ export interface LoginOptions extends ToolCallOptions {
   password?: string;
 }
 
-async function refusal(page: Page, { signal }: ToolCallOptions, secrets: Secrets): Promise<LpError> {
-  const { root } = (await viewOf(page, { signal })).snapshot;
-  const alert = queryAll(root, '[role=alert], [class*=error], [id*=error], .alert')
-    .map((each) => squash(visibleText(each)))
-    .find(Boolean);
-  const said = alert ? `, and the page says ${JSON.stringify(clip(secrets.mask(alert), 200))}` : '';
-  return new LpError('verification_failed', `The login form is still there after it was sent${said}.`, {
-    hint: 'Check the user name and the password. lp does not send them a second time.',
+/** The cookies and stored values that could hold a login. */
+async function stateOf(page: Page): Promise<string[]> {
+  const { cookies, origins } = await page.browser.storageState();
+  const values = [...cookies, ...origins.flatMap(({ localStorage }) => localStorage)];
+  return values.flatMap(({ name, value }) => (/csrf|xsrf|flash|^_g/i.test(name) ? [] : `${name}=${value}`));
+}
+
+/** Sends the form, and throws unless the page that follows shows a sign of being logged in. */
+async function expectLogin(
+  send: () => Promise<void>,
+  {
+    currentPage,
+    username,
+    secrets,
+    signal,
+    timeout,
+  }: CallOptions & { currentPage(): Promise<Page>; username: string; secrets: Secrets },
+): Promise<void> {
+  const first = await currentPage();
+  const before = await stateOf(first);
+  const from = first.url;
+  const writes: RequestRecord[] = [];
+  const stop = first.on((event) => {
+    if (event.type === 'request' && isWrite(event.request.method)) writes.push(event.request);
+  });
+  await send().finally(stop);
+  const visited = [from, ...writes.map(({ url }) => url)].map((url) => new URL(url).pathname);
+  const byScript = writes.filter(({ kind }) => kind === 'fetch' || kind === 'xhr');
+  const wasTaken = byScript.length > 0 && byScript.every(({ status = 0 }) => status >= 200 && status < 300);
+
+  const page = await currentPage();
+  const info = await page.info({ signal });
+  if (info.status >= 400) throw httpError(info);
+  const hasNewValue = (await stateOf(page)).some((each) => !before.includes(each));
+  let outcome: LoginOutcome | undefined;
+  await waitInView(
+    page,
+    ({ snapshot: { root, url } }) => {
+      const { pathname, search } = new URL(url);
+      const hasMovedOn = !visited.includes(pathname) && !/log-?in|sign-?in|error|fail|denied/i.test(pathname + search);
+      outcome = loginOutcome(root, { username, hasChangedState: hasNewValue || hasMovedOn, wasTaken });
+      return outcome.isIn || outcome.isFinal || undefined;
+    },
+    { signal, timeout },
+  );
+  if (!outcome || outcome.isIn) return;
+  const said = outcome.says ? `, and the page says ${JSON.stringify(clip(secrets.mask(outcome.says), 200))}` : '';
+  throw new LpError('verification_failed', `${outcome.why}${said}.`, {
+    hint: 'Check the user name and the password, which lp does not send a second time. If they are right, write the TYPE and CLICK steps, and an ASSERT.',
     url: page.url,
   });
 }
@@ -82,8 +126,9 @@ export async function logIn(
         throw await stuck('No password field came after the user name was sent.');
     }
   }
-  await send(await fill('password', typed.password));
-  if (!(await look((root) => (findForm(root)?.password ? undefined : true))))
-    throw await refusal(await currentPage(), options, context.secrets);
+  const field = await fill('password', typed.password);
+  const { secrets } = context;
+  const name = secrets.expand(typed.username, { keepUnknown: true });
+  await expectLogin(() => send(field), { currentPage, username: name, secrets, signal, timeout });
   return context.secrets.mask(`Sent the login form as ${typed.username}. Page url: ${(await currentPage()).url}`);
 }

@@ -18,7 +18,9 @@ const feeds = new WeakMap<ToolContext, Feed & { stop?: () => void }>();
 export async function announce(context: ToolContext, { tool, args }: Call, source?: ToolStep): Promise<void> {
   const feed = feeds.get(context);
   if (!feed) return;
-  const items: Recorded[] = feed.heading === undefined ? [{ tool, args }] : [{ comment: feed.heading }, { tool, args }];
+  const { heading } = feed;
+  const needsNone = heading === undefined || (tool === 'sentence' && heading === args.text);
+  const items: Recorded[] = needsNone ? [{ tool, args }] : [{ comment: heading }, { tool, args }];
   feed.heading = undefined;
   for (const listener of feed.listeners) await listener(items, source);
 }

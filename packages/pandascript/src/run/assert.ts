@@ -1,27 +1,11 @@
 import { LpError } from '@lp/core/base';
 import { waitInView } from '@lp/core/internal';
-import {
-  inputType,
-  isTextField,
-  isVisible,
-  optionsOf,
-  type PageElement,
-  queryAll,
-  shownValue,
-  visibleText,
-} from '@lp/core/readers';
+import { isVisible, queryAll } from '@lp/core/readers';
 import type { ToolCallOptions, ToolContext } from '@lp/core/tools';
+import { shownText } from '../elements/names.js';
 import { announce } from '../record/feed.js';
 import { clip, squash } from '../text.js';
-
-/** What a person reads in an element: its text, a field's value, or a select's chosen options. */
-function shownText(element: PageElement): string {
-  if (element.name === 'select')
-    return optionsOf(element)
-      .flatMap(({ selected, text }) => (selected ? [text] : []))
-      .join(' ');
-  return isTextField(element) || inputType(element) ? shownValue(element) : visibleText(element);
-}
+import { markAsChecked } from './evidence.js';
 
 /** Waits until a visible element matches, and holds the text if one is given. */
 export async function assertShown(
@@ -35,6 +19,10 @@ export async function assertShown(
   const typed = { selector: args.selector, ...(args.text !== undefined && { text: String(args.text) }) };
   const selector = secrets.expand(typed.selector);
   const text = squash(secrets.expand(typed.text ?? ''));
+  if (typed.text && !text)
+    throw new LpError('assertion_failed', `${typed.text} is empty, so it proves nothing.`, {
+      hint: 'Give it a value.',
+    });
   const page = options.page ?? (await context.page());
   const waiting = {
     signal: options.signal,
@@ -63,6 +51,7 @@ export async function assertShown(
     const actual = shown.slice(0, 3).map((each) => JSON.stringify(clip(secrets.mask(each), 200)));
     throw fail(`${typed.selector} shows ${actual.join(', ')}, which does not hold ${JSON.stringify(typed.text)}.`);
   }
+  markAsChecked(page);
   if (options.record !== false) {
     const recorded = secrets.maskValue({ ...typed, ...(typed.text && { text: secrets.toPlaceholders(typed.text) }) });
     await announce(context, { tool: 'assert', args: recorded });

@@ -2,10 +2,9 @@ import { DEFAULT_LIMITS, LpError, type Secrets, toLpError } from '@lp/core/base'
 import { checkSelector, parseSchema } from '@lp/core/readers';
 import { ScriptError } from '../lp/error.js';
 import type { Entry } from '../lp/parse.js';
-import { plainLineError } from '../lp/plain.js';
 import { CURLY_QUOTES, hasCurlyQuotes } from '../lp/quoting.js';
 import { type Step, selectorOf } from '../lp/step.js';
-import type { ModelHooks } from './hooks.js';
+import type { PlainLines } from '../steps/lines.js';
 
 export const hasPlaceholder = (text: string): boolean => /\$\{?LP_|\{\{/.test(text);
 
@@ -40,12 +39,12 @@ function checkStep(step: Step, secrets: Secrets, storing: boolean): void {
 }
 
 /** What can be found wrong without a page: unset variables, bad selectors and schemas, and lines that need a model. */
-export function problemsOf(entries: readonly Entry[], secrets: Secrets, model?: ModelHooks): ScriptError[] {
+export function problemsOf(entries: readonly Entry[], secrets: Secrets, lines?: PlainLines): ScriptError[] {
   let storing = false;
   return entries.flatMap((entry) => {
     try {
       if (entry.step) checkStep(entry.step, secrets, storing);
-      else checkPlainLine(entry.text, model);
+      else lines?.read(entry.text);
       storing ||= !entry.step;
       return [];
     } catch (thrown) {
@@ -54,13 +53,5 @@ export function problemsOf(entries: readonly Entry[], secrets: Secrets, model?: 
   });
 }
 
-/** Throws unless the line can be run, and then names the command that it may have been meant as. */
-export function checkPlainLine(text: string, model: ModelHooks | undefined): void {
-  if (!model) throw plainLineError(text);
-  try {
-    model.check?.(text);
-  } catch (thrown) {
-    const slip = plainLineError(text);
-    throw slip.code === 'bad_script' && toLpError(thrown).code === 'no_model' ? slip : thrown;
-  }
-}
+export const emptyScriptError = (path: string): LpError =>
+  new LpError('bad_script', `${path} has no steps.`, { hint: 'Write some, or record them with lp agent -i.' });

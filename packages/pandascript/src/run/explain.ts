@@ -10,6 +10,7 @@ export async function explained(
   { tool, args }: Call,
   page: Page | undefined,
   secrets: Secrets,
+  { isHealing = false } = {},
 ): Promise<LpError> {
   const { code, message, hint, cause } = error;
   if (!page || page.closed || page.url === 'about:blank' || tool === 'goto' || code === 'aborted') return error;
@@ -20,7 +21,7 @@ export async function explained(
     // The first error matters more than one in explaining it.
     const nearest = await nearestElements(page, tool, args.selector, secrets).catch(() => []);
     lines.push(...nearest.map((line, index) => `  ${index === 0 ? 'nearest:' : '        '} ${line}`));
-    if (nearest.length > 0 && code === 'not_found' && !hint.includes('--self-heal'))
+    if (nearest.length > 0 && code === 'not_found' && !isHealing && !hint.includes('--self-heal'))
       next = 'If the page has changed, fix the selector, or run a .lp script with --self-heal.';
   }
   return secrets.maskError(new LpError(code, lines.join('\n'), { hint: next, url: page.url, cause }));

@@ -4,18 +4,17 @@ import type { Run } from './run.js';
 
 /** Where a model can help a script. This package knows no model, and a script runs without any of these. */
 export interface ModelHooks {
-  /** Throws when a line in plain language cannot be run. It is asked for each such line before the first step. */
-  check?(text: string): void;
-  /**
-   * Carries out a line in plain language and returns the answer, if there is one.
-   * Its tool calls go through the session, where a recording sees them.
-   */
-  instruct?(text: string, context: { signal: AbortSignal; run: Run }): Promise<string | undefined>;
+  /** Whether there is a model to ask. */
+  isSet: boolean;
+  /** Why the model that the user asked for cannot be used. */
+  obstacle?: LpError;
+  /** Carries out a line in plain language. Its tool calls go through the session, where a recording sees them. */
+  answer(text: string, run: Run): Promise<string>;
   /**
    * Proposes a step to replace one that failed, when healing found no clear match. It must not act on the page:
    * the runner refuses a proposal that is not the same command, then runs it, verifies it and rewrites the script.
    */
-  propose?(failure: {
+  propose(failure: {
     step: Step;
     error: LpError;
     intent?: string;

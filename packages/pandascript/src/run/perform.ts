@@ -21,7 +21,7 @@ const ACTIONS: Record<string, string> = {
 /** The `action` of a tool's step events. */
 export const actionOf = (tool: string): string => ACTIONS[tool] ?? tool;
 
-const said = (text: string): ToolResult => ({ text, notes: [], warnings: [] });
+export const said = (text: string): ToolResult => ({ text, notes: [], warnings: [] });
 
 /** Runs a tool, or one of the calls that only scripts have. Rejects with a masked LpError. */
 export async function performCall(

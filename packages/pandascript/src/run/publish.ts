@@ -8,10 +8,9 @@ const REMARK_LENGTH = 500;
 /** Gives a run what a call found: extracted values and warnings. Returns the remark of its step. */
 export function publish({ tool, args }: Call, { text, data, notes, warnings }: ToolResult, run: Run): string {
   for (const warning of warnings) run.note(warning, 'warn');
-  const { status, note } = Object(data) as { status?: number; note?: string };
+  const { status } = Object(data) as { status?: number };
   if (tool === 'extract') run.store(Object(data));
   else if (tool === 'goto' && Number(status) >= 400) run.note(`${args.url} came with HTTP status ${status}.`, 'warn');
-  else if ((tool === 'click' || tool === 'press') && note) run.note(note, 'warn');
   const remark = tool === 'goto' ? text.replace('successfully', () => `to ${args.url}`) : text;
   return [clip(remark, REMARK_LENGTH), ...notes].join('\n');
 }

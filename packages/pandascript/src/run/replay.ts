@@ -1,15 +1,19 @@
+import { existsSync } from 'node:fs';
 import { toLpError } from '@lp/core/base';
 import type { ToolContext, ToolResult } from '@lp/core/tools';
 import type { Healer } from '../heal/healer.js';
 import { callOf } from '../lp/calls.js';
 import { ScriptError } from '../lp/error.js';
-import { readScript } from '../lp/file.js';
+import { fingerprintPath, readScript } from '../lp/file.js';
 import { type Entry, parseScript } from '../lp/parse.js';
 import { printStep } from '../lp/print.js';
 import { PRINTING_COMMANDS } from '../lp/step.js';
 import { underComment } from '../record/feed.js';
-import { formatOf } from '../record/print.js';
-import { checkPlainLine, hasPlaceholder, problemsOf } from './check.js';
+import { formatOf, gapsIn, hasSteps } from '../record/print.js';
+import { type Clause, isCheck } from '../steps/clause.js';
+import type { PlainLines } from '../steps/lines.js';
+import { emptyScriptError, hasPlaceholder, problemsOf } from './check.js';
+import { refuseErrorPage, refuseUnsentForm } from './evidence.js';
 import { explained } from './explain.js';
 import type { ModelHooks } from './hooks.js';
 import { actionOf, performStep } from './perform.js';
@@ -21,13 +25,15 @@ export interface ReplayOptions {
   run: Run;
   /** Called only when a script has a line in plain language, or healing gives up. */
   hooks?: () => Promise<ModelHooks>;
+  /** Finds elements again after drift, rewrites the script, and keeps its fingerprints. */
+  selfHeal?: boolean;
+  /** A person sees each result as it comes, and judges it. */
+  isWatched?: boolean;
   /** Marks each step as replayed from a cache. */
   cached?: boolean;
 }
 
 export interface FileOptions extends ReplayOptions {
-  /** Finds elements again after drift, rewrites the script, and keeps its fingerprints. */
-  selfHeal?: boolean;
   maxBytes?: number;
 }
 
@@ -35,17 +41,33 @@ export interface FileOptions extends ReplayOptions {
 const remarkOf = ({ step, text }: Entry): string =>
   step?.command === 'TYPE' && step.value && !hasPlaceholder(step.value) ? printStep({ ...step, value: '…' }) : text;
 
-async function instruct(text: string, { context, run, hooks }: ReplayOptions): Promise<string | undefined> {
-  const model = await hooks?.();
-  checkPlainLine(text, model?.instruct && model);
-  return underComment(context, text, async () => model?.instruct?.(text, { signal: run.signal, run }));
+async function plainLinesFor({ context, hooks }: ReplayOptions): Promise<PlainLines> {
+  return new (await import('../steps/lines.js')).PlainLines(context.secrets, await hooks?.());
+}
+
+const isReading = ({ step }: Entry): boolean =>
+  !!step && (PRINTING_COMMANDS.includes(step.command) || step.command === 'WAIT');
+
+/** What a step may rely on from the rest of its script. */
+interface Surroundings {
+  healer?: Healer;
+  lines?: PlainLines;
+  /** The check that comes next, with at most reads before it. */
+  check?: Clause;
+}
+
+function checkAmong(later: readonly Entry[], lines: PlainLines | undefined): Clause | undefined {
+  const next = later.find((entry) => !isReading(entry));
+  if (next?.step) return next.step.command === 'ASSERT' ? { verb: 'judge', text: next.text } : undefined;
+  const [clause] = (next && lines?.read(next.text)) ?? [];
+  return isCheck(clause) ? clause : undefined;
 }
 
 /** Runs one entry as a step of the run, and gives the run its output. A line in plain language has no result. */
 export async function playEntry(
   entry: Entry,
   options: ReplayOptions,
-  healer?: Healer,
+  { healer, lines, check }: Surroundings = {},
 ): Promise<ToolResult | undefined> {
   const { context, run, cached } = options;
   const { step, line, text } = entry;
@@ -54,13 +76,16 @@ export async function playEntry(
 
   async function work(info: StepInfo): Promise<ToolResult | undefined> {
     if (!step) {
-      const answer = await instruct(text, options);
+      const plain = lines ?? (await plainLinesFor(options));
+      const answer = await underComment(context, text, () => plain.run(text, context, run, check));
       if (answer) run.output(answer);
       return undefined;
     }
     const call = callOf(step);
     try {
+      if (step.command === 'EXTRACT' && !check && !options.isWatched) await refuseErrorPage(page, run);
       const result = await (healer?.perform(entry, step, info) ?? performStep(step, context, { signal: run.signal }));
+      if ((call.tool === 'click' || call.tool === 'press') && !check && !options.isWatched) refuseUnsentForm(result);
       info.remark = publish(call, result, run);
       if (PRINTING_COMMANDS.includes(step.command) && result.text) run.output(result.text);
       if (step.command === 'ASSERT') run.assert({ step: text, passed: true });
@@ -68,7 +93,7 @@ export async function playEntry(
     } catch (thrown) {
       const error = toLpError(thrown);
       if (error.code === 'assertion_failed') run.assert({ step: text, passed: false, actual: error.message });
-      throw await explained(error, call, page, context.secrets);
+      throw await explained(error, call, page, context.secrets, { isHealing: options.selfHeal });
     }
   }
 
@@ -83,27 +108,31 @@ export async function playEntry(
 
 /** Checks every entry, then runs them in order. It stops at the first failure, with a `ScriptError`. */
 export async function replay(entries: readonly Entry[], options: ReplayOptions, healer?: Healer): Promise<void> {
-  const model = entries.some(({ step }) => !step) ? await options.hooks?.() : undefined;
-  const [problem] = problemsOf(entries, options.context.secrets, model);
+  const { context, run } = options;
+  const lines = entries.some(({ step }) => !step) ? await plainLinesFor(options) : undefined;
+  const [problem] = problemsOf(entries, context.secrets, lines);
   if (problem) throw problem;
-  for (const entry of entries)
-    await playEntry(entry, options, healer).catch((thrown) => {
+  for (const [index, entry] of entries.entries())
+    try {
+      await playEntry(entry, options, { healer, lines, check: checkAmong(entries.slice(index + 1), lines) });
+      if (index === entries.length - 1) await refuseErrorPage(await context.page(), run);
+    } catch (thrown) {
       throw new ScriptError(toLpError(thrown), entry);
-    });
+    }
 }
 
 /** Runs a `.lp` script, or by its extension a JavaScript one. It is parsed whole before its first step. */
 export async function replayFile(path: string, options: FileOptions): Promise<void> {
   const { context, run, selfHeal, maxBytes } = options;
   const { text } = await readScript(path, maxBytes);
+  if (!hasSteps(text, path)) throw emptyScriptError(path);
+  for (const gap of gapsIn(text, path)) run.note(gap.message, 'warn');
   if (formatOf(path) === 'js') {
-    if (!text.trim()) run.note(`${path} is empty.`, 'warn');
     if (selfHeal) run.note('Only .lp scripts are healed, so this one runs as it is.', 'warn');
     return (await import('../js/run.js')).runJs(text, path, context, run);
   }
   const entries = parseScript(text, path);
-  if (entries.length === 0) run.note(`${path} has no steps.`, 'warn');
-  if (!selfHeal) return replay(entries, options);
+  if (!selfHeal && !existsSync(fingerprintPath(path))) return replay(entries, options);
 
   const healer = await (await import('../heal/healer.js')).Healer.open(path, entries, options);
   try {

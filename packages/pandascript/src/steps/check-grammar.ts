@@ -7,7 +7,8 @@ const ON_PAGE = '(?: on the (?:page|screen))?';
 const IS = "(?:is|becomes|to be|to become)( not| no longer)?|is(n't)";
 
 const COMPARISONS: readonly (readonly [string, Comparison])[] = [
-  ['(?:to )?(?:contains?|includes?|shows?)', 'contains'],
+  ['(?:to )?(?:contains?|includes?)', 'contains'],
+  ['(?:to )?shows?', 'shows'],
   ['(?:to )?(?:starts?|begins?) with', 'starts'],
   ['(?:to )?ends? with', 'ends'],
   ['is(?: exactly)?|to be|(?:to )?equals?|reads?|says?|(?:has|have) (?:the )?(?:value|text)', 'is'],
@@ -23,16 +24,26 @@ function presence(subject: string, negated: boolean, skeleton: Skeleton): Check 
   return { test: 'visible', element, negated };
 }
 
+const having = (check: Check | undefined, more: object): Check | undefined => check && { ...check, ...more };
+
 const CHECKS: readonly Rule<Check>[] = [
+  rule(`(.+?) is no longer ${SHOWN}${ON_PAGE}`, ([subject = ''], s) =>
+    having(presence(subject, true, s), { absence: 'gone' }),
+  ),
   rule(`(.+?) (?:${IS}) ${SHOWN}${ON_PAGE}`, ([subject = '', ...not], s) => presence(subject, not.some(Boolean), s)),
   rule(`(.*Q.*?)( not)? visible${ON_PAGE}`, ([subject = '', not], s) => presence(subject, Boolean(not), s)),
   rule(`(.+?) (?:appears|to appear)${ON_PAGE}`, ([subject = ''], s) => presence(subject, false, s)),
-  rule(
-    `(.+?) (?:(?:is|to be) (?:hidden|gone)|disappears|to disappear|does(?: not|n't) appear)${ON_PAGE}`,
-    ([subject = ''], s) => presence(subject, true, s),
+  rule(`(.+?) (?:(?:is|to be) (?:hidden|gone)|disappears|to disappear)${ON_PAGE}`, ([subject = ''], s) =>
+    having(presence(subject, true, s), { absence: 'gone' }),
+  ),
+  rule(`(.+?) does(?: not|n't) appear${ON_PAGE}`, ([subject = ''], s) =>
+    having(presence(subject, true, s), { absence: 'never' }),
+  ),
+  rule("the page (does(?: not|n't) )?contains? (.+)", ([not, subject = ''], s) =>
+    having(presence(subject, Boolean(not), s), { isPart: true }),
   ),
   rule(
-    "(?:the page (does(?: not|n't) )?(?:contains?|shows?|says?|displays?|has|have)|(?:you|I) (?:can )?see) (.+)",
+    "(?:the page (does(?: not|n't) )?(?:shows?|says?|displays?|has|have)|(?:you|I) (?:can )?see) (.+)",
     ([not, subject = ''], s) => presence(subject, Boolean(not), s),
   ),
   rule(`(.+?) (?:${IS}) (checked|unchecked|disabled|enabled)`, ([subject = '', not, nt, word = ''], s) => {

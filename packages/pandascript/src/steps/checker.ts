@@ -1,24 +1,17 @@
 // The clauses that read: Verify, Wait for, Store and Expect.
 import { LpError } from '@lp/core/base';
 import { viewOf, waitInView } from '@lp/core/internal';
-import { uniqueSelector, visibleText } from '@lp/core/readers';
+import { type Snapshot, uniqueSelector } from '@lp/core/readers';
 import type { ToolContext } from '@lp/core/tools';
+import { shownText } from '../elements/names.js';
 import { announce } from '../record/feed.js';
+import { markAsChecked, refuseErrorPage } from '../run/evidence.js';
 import type { Run } from '../run/run.js';
-import { clip, squash } from '../text.js';
+import { clip } from '../text.js';
 import { type ApiResponse, valueAt } from './api.js';
-import { type Check, expanded, type Of, type Source } from './clause.js';
+import { type Check, expanded, expectsStatus, type Of, type Source } from './clause.js';
 import { type Finder, Unresolved } from './finder.js';
-import {
-  attributeOf,
-  between,
-  compare,
-  NO_ELEMENT,
-  type Observation,
-  observe,
-  readSource,
-  shownText,
-} from './observe.js';
+import { attributeOf, between, compare, NO_ELEMENT, type Observation, observe, readSource } from './observe.js';
 
 export interface CheckOptions {
   /** Gets stored values and assertions. */
@@ -30,6 +23,10 @@ export interface CheckOptions {
 
 /** "Wait for" is patient. "Verify" waits only as long as an action does for its element. */
 const WAIT_MS = 30_000;
+/** For this long after an action, what must not appear still might. The watch ends sooner on a page with no work left. */
+const AFTERMATH_MS = 5000;
+/** What a page says while it works. It is meant to come and go. */
+const PROGRESS_TEXT = /ing\b.{0,20}(?:…|\.\.\.)$|^(?:loading|saving|sending|processing|please wait)$/i;
 const SHOWN_LENGTH = 300;
 
 const elementOf = (check: Check) =>
@@ -40,6 +37,9 @@ const elementOf = (check: Check) =>
       : undefined;
 
 export class Checker {
+  /** The page as it was before the last action, if that was on an element. */
+  before: Snapshot | undefined;
+
   constructor(
     private readonly context: ToolContext,
     private readonly finder: Finder,
@@ -52,15 +52,18 @@ export class Checker {
     return `Stored '${this.#brief(value)}' as '${name}'`;
   }
 
-  async check({ verb, check, text }: Of<'wait' | 'verify'>, { run, signal, hasModel }: CheckOptions): Promise<string> {
+  async check(clause: Of<'wait' | 'verify'>, { run, signal, hasModel }: CheckOptions): Promise<string> {
+    const { verb, check, text } = clause;
     const mayDescribe = hasModel && elementOf(check)?.loose;
     const timeout = verb === 'wait' && !mayDescribe ? WAIT_MS : undefined;
-    const observation = await this.#observe(expanded(check, this.context.secrets), { signal, timeout });
+    const observation = await this.#observe(expanded(check, this.context.secrets), verb, { signal, timeout });
     if (!observation.passed && mayDescribe && observation.actual === NO_ELEMENT)
       throw this.#failure(Unresolved, 'not_found', observation);
     if (verb === 'verify') this.#assert(text, observation, run);
     else if (!observation.passed) throw this.#failure(LpError, 'wait_failed', observation);
-    if (check.test === 'text' && !check.negated) await this.#recordText(check.text);
+    const page = await this.context.page();
+    if (page.url !== 'about:blank' && expectsStatus(clause, (await page.info({ signal })).status)) markAsChecked(page);
+    await this.#record(text);
     return text;
   }
 
@@ -109,34 +112,43 @@ export class Checker {
     if (!passed) throw this.#failure(LpError, 'assertion_failed', observation);
   }
 
-  async #observe(check: Check, options: { signal: AbortSignal; timeout?: number }): Promise<Observation> {
+  async #observe(check: Check, verb: string, options: { signal: AbortSignal; timeout?: number }): Promise<Observation> {
     if (check.test === 'compare' && check.source.of === 'stored')
       return compare([this.context.secrets.expand(`{{${check.source.name}}}`)], check);
     const page = await this.context.page();
-    const passing = await waitInView(
-      page,
-      ({ snapshot }) => {
-        const observation = observe(check, snapshot);
-        return observation.passed ? observation : undefined;
-      },
-      options,
-    );
-    return passing ?? observe(check, (await viewOf(page)).snapshot);
+    const until = (passed: boolean, timeout: number | undefined) =>
+      waitInView(
+        page,
+        ({ snapshot }) => {
+          const observation = observe(check, snapshot);
+          return observation.passed === passed ? observation : undefined;
+        },
+        { signal: options.signal, timeout },
+      );
+    const look = async () => observe(check, (await viewOf(page, { signal: options.signal })).snapshot);
+    const mustStayAway = verb === 'verify' && check.negated && check.absence !== 'gone';
+    const first = mustStayAway && this.#mustNotCome(check) ? undefined : await until(true, options.timeout);
+    const observation = first ?? (await look());
+    const left = this.context.actedAt + AFTERMATH_MS - Date.now();
+    return (mustStayAway && observation.passed && left > 0 && (await until(false, left))) || observation;
   }
 
-  /** A recording gets the check as an ASSERT, where that stricter command would pass too. */
-  async #recordText(text: string): Promise<void> {
-    const { secrets } = this.context;
-    const { root } = (await viewOf(await this.context.page())).snapshot;
-    if (squash(visibleText(root)).includes(secrets.expand(text)))
-      await announce(this.context, {
-        tool: 'assert',
-        args: { selector: 'body', text: secrets.toPlaceholders(text, { secretsOnly: true }) },
-      });
+  /** An error that the last action brought up does not count as absent because it fades away in time. */
+  #mustNotCome(check: Check): boolean {
+    if (check.absence === 'never') return true;
+    const isMessage = check.test === 'text' ? !PROGRESS_TEXT.test(check.text) : elementOf(check)?.kind === 'alert';
+    return isMessage && this.before !== undefined && observe(check, this.before).passed;
+  }
+
+  /** A recording gets the sentence itself, as no command checks just what it does. */
+  #record(sentence: string): Promise<void> {
+    const text = this.context.secrets.toPlaceholders(sentence, { secretsOnly: true });
+    return announce(this.context, { tool: 'sentence', args: { text } });
   }
 
   async #read(source: Source, name: string, signal: AbortSignal): Promise<string | undefined> {
     if (source.of === 'stored') return this.context.secrets.expand(`{{${source.name}}}`);
+    await refuseErrorPage(await this.context.page(), { signal });
     if (source.of !== 'element')
       return readSource(source, (await viewOf(await this.context.page(), { signal })).snapshot)[0];
     const { element, view } = await this.finder.find(source.element, 'read', { signal });

@@ -30,7 +30,7 @@ export interface ElementRef {
   loose?: boolean;
 }
 
-export type Comparison = 'is' | 'contains' | 'starts' | 'ends';
+export type Comparison = 'is' | 'contains' | 'shows' | 'starts' | 'ends';
 
 /** Something that has a text. */
 export type Source =
@@ -39,8 +39,12 @@ export type Source =
   | { of: 'element'; element: ElementRef; attribute?: string }
   | { of: 'count'; css: string };
 
-export type Check = { negated: boolean } & (
-  | { test: 'text'; text: string }
+export type Check = {
+  negated: boolean;
+  /** How something must be absent: `never` there after the last action, or there for a time and then `gone`. */
+  absence?: 'never' | 'gone';
+} & (
+  | { test: 'text'; text: string /** Part of a word will do. */; isPart?: boolean }
   | { test: 'visible' | 'checked' | 'disabled'; element: ElementRef }
   | { test: 'compare'; source: Source; comparison: Comparison; expected: string }
 );
@@ -73,3 +77,14 @@ export const expanded = <T extends ElementRef | Check | Source>(part: T, secrets
 
 export const needsModel = (clause: Clause): clause is ForModel & { text: string } =>
   clause.verb === 'task' || clause.verb === 'judge';
+
+/** The statuses by which a server turns a request down on purpose. */
+const REFUSALS = new Set([400, 401, 403, 409, 422]);
+
+/** Whether a clause makes an HTTP status an expected one. That something is missing from a broken page shows nothing. */
+export const expectsStatus = (clause: Clause | undefined, status: number): boolean =>
+  status < 400 ||
+  (!!clause && isCheck(clause) && (REFUSALS.has(status) || !('check' in clause && clause.check.negated)));
+
+export const isCheck = (clause: Clause | undefined): boolean =>
+  /^(?:verify|judge|wait|expect)$/.test(clause?.verb ?? '');

@@ -4,7 +4,7 @@ import { viewOf, waitInView } from '@lp/core/internal';
 import { formOwnerOf, hrefOf, type PageElement, type View } from '@lp/core/readers';
 import type { ToolContext } from '@lp/core/tools';
 import type { ElementRef } from './clause.js';
-import { IS_KIND } from './element-names.js';
+import { IS_KIND } from './kinds.js';
 import { describeElement, isInside, locate, namesOnPage, type Purpose } from './locate.js';
 
 const SHOWN_NAMES = 12;

@@ -1,9 +1,9 @@
-export { type Clause, type Meaning, needsModel } from './clause.js';
-export { folded } from './element-names.js';
+export { type Clause, isCheck, type Meaning, needsModel } from './clause.js';
 export { Unresolved } from './finder.js';
+export { PlainLines } from './lines.js';
 export { describeElement, locate } from './locate.js';
-export { readMarkdownTest } from './markdown-test.js';
+export { isMarkdownTest, readMarkdownTest } from './markdown-test.js';
 export { parseObjective } from './objective.js';
-export { pageText } from './observe.js';
 export { ACTIONS, Performer } from './performer.js';
-export { wordElement, wordStore } from './wording.js';
+export { admitClauses, namesStoredBy, type Plan, type PlannedClause, placed, planOf, variablesIn } from './plan.js';
+export { wordElement, wordEvidence, wordStore } from './wording.js';

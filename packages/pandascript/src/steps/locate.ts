@@ -8,18 +8,10 @@ import {
   visibleText,
   walkFlat,
 } from '@lp/core/readers';
+import { captionOf, isPresent, labelOf, markupNames, termOf } from '../elements/names.js';
 import type { ElementKind, ElementRef } from './clause.js';
-import {
-  captionOf,
-  IS_KIND,
-  isFormControl,
-  isShown,
-  labelOf,
-  markupNames,
-  type NameTest,
-  nameTests,
-  textBeside,
-} from './element-names.js';
+import { IS_KIND, isFormControl } from './kinds.js';
+import { type NameTest, nameTests } from './name-tests.js';
 
 /** What the element is wanted for. It decides what a name with no kind can mean. */
 export type Purpose = 'click' | 'type' | 'select' | 'check' | 'read' | 'see';
@@ -60,7 +52,7 @@ export function elementsWithText(scope: PageRoot | PageElement, test: NameTest):
 
 function selectorTier(scope: PageRoot | PageElement, name: string): PageElement[] {
   try {
-    return SELECTOR_LIKE.test(name) ? queryAll(scope, name).filter(isShown) : [];
+    return SELECTOR_LIKE.test(name) ? queryAll(scope, name).filter(isPresent) : [];
   } catch {
     return [];
   }
@@ -70,7 +62,7 @@ function tiersFor(scope: PageRoot | PageElement, { name, kind }: ElementRef, pur
   const all: PageElement[] = [];
   walkFlat(scope, (element) => all.push(element));
   const ofKinds = (kinds: readonly ElementKind[]) =>
-    all.filter((each) => kinds.some((one) => IS_KIND[one](each)) && isShown(each));
+    all.filter((each) => kinds.some((one) => IS_KIND[one](each)) && isPresent(each));
   const candidates = ofKinds(kind ? [kind] : KINDS_FOR[purpose]);
   if (name === undefined)
     return [
@@ -97,10 +89,10 @@ function tiersFor(scope: PageRoot | PageElement, { name, kind }: ElementRef, pur
   const tiers = [
     ...wholeName(pool),
     by(pool, visibleText, same),
-    by(unlabelled, textBeside, same),
+    by(unlabelled, captionOf, same),
     by(fields, markupNames, same),
   ];
-  if (purpose === 'read' && !kind) tiers.push(() => by(() => all, captionOf, same)().filter(isShown));
+  if (purpose === 'read' && !kind) tiers.push(() => by(() => all, termOf, same)().filter(isPresent));
   if (purpose === 'click') {
     // People call a link that looks like a button a button, and the reverse.
     if (kind === 'button' || kind === 'link') tiers.push(...wholeName(() => ofKinds(['button', 'link'])));
@@ -117,7 +109,7 @@ function tiersFor(scope: PageRoot | PageElement, { name, kind }: ElementRef, pur
     );
   }
   // Part of a name is enough to look at an element or to fill it in, but never to click it.
-  if (purpose !== 'click') tiers.push(by(pool, labelOf, part), by(unlabelled, textBeside, part));
+  if (purpose !== 'click') tiers.push(by(pool, labelOf, part), by(unlabelled, captionOf, part));
   return tiers;
 }
 
@@ -125,7 +117,7 @@ function tiersFor(scope: PageRoot | PageElement, { name, kind }: ElementRef, pur
 export function locate(root: PageRoot | PageElement, ref: ElementRef, purpose: Purpose): PageElement[] {
   const { css, nth, within } = ref;
   const inScope = (scope: PageRoot | PageElement): PageElement[] => {
-    if (css !== undefined) return queryAll(scope, css).filter(isShown);
+    if (css !== undefined) return queryAll(scope, css).filter(isPresent);
     for (const tier of tiersFor(scope, ref, purpose)) {
       const found = tier();
       if (found.length > 0) return found;
@@ -147,7 +139,7 @@ export function describeElement({ css, name, kind, within, nth }: ElementRef): s
 export function namesOnPage(root: PageRoot, { kind }: ElementRef, purpose: Purpose): string[] {
   const elements = (kind ? [kind] : KINDS_FOR[purpose]).flatMap((each) => locate(root, { kind: each }, 'see'));
   const names = elements.map(
-    (each) => labelOf(each) || (isFormControl(each) ? textBeside(each) || each.attribs.name : ''),
+    (each) => labelOf(each) || (isFormControl(each) ? captionOf(each) || each.attribs.name : ''),
   );
   return [...new Set(names.flatMap((name) => name || []))];
 }

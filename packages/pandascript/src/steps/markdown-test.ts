@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -133,3 +134,7 @@ async function load(file: string, importers: readonly string[], budget: { steps:
 
 /** Reads a `*_test.md` file, with the steps of its imports in place. */
 export const readMarkdownTest = (file: string): Promise<MarkdownTest> => load(file, [], { steps: MAX_STEPS });
+
+/** An objective can end in `.md` too, as in "Open example.com/README.md". */
+export const isMarkdownTest = (target: string): boolean =>
+  /\.md$/i.test(target) && (existsSync(target) || !/\s/.test(target) || /_test\.md$/i.test(target));

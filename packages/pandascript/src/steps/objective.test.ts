@@ -55,7 +55,7 @@ describe('clauses that need no model', () => {
     ["Wait for 'Saved'", { verb: 'wait', check: { test: 'text', text: 'Saved', negated: false } }],
     [
       "Wait for the text 'Loading' to disappear",
-      { verb: 'wait', check: { test: 'text', text: 'Loading', negated: true } },
+      { verb: 'wait', check: { test: 'text', text: 'Loading', negated: true, absence: 'gone' } },
     ],
     ['Wait 1.5 seconds', { verb: 'pause', ms: 1500 }],
     ["store the page title as 'title'", { verb: 'store', source: { of: 'title' }, name: 'title' }],

@@ -1,46 +1,22 @@
 // Reads and checks, on one view of a page.
 import {
   baseUrlOf,
-  controlValue,
-  inputType,
+  closest,
+  foldText,
+  hasWords,
   isChecked,
   isDisabled,
-  isPassword,
-  isTextField,
-  isVisible,
-  optionsOf,
   type PageElement,
-  type PageRoot,
   queryAll,
   resolveUrl,
   type Snapshot,
+  seenText,
+  showsWords,
   titleOf,
-  visibleText,
 } from '@lp/core/readers';
-import { squash } from '../text.js';
+import { actorOf, kindOf, shownText } from '../elements/names.js';
 import type { Check, Comparison, Source } from './clause.js';
-import { folded } from './element-names.js';
 import { describeElement, locate } from './locate.js';
-
-/** What a person reads in an element. */
-export function shownText(element: PageElement): string {
-  if (element.name === 'select')
-    return optionsOf(element)
-      .flatMap(({ selected, text }) => (selected ? text : []))
-      .join(', ');
-  if (isPassword(element)) return controlValue(element) && '*****';
-  return isTextField(element) || element.name === 'input' ? controlValue(element) : squash(visibleText(element));
-}
-
-/** All the text that the page shows, with the captions of its `input` buttons. */
-export function pageText(root: PageRoot): string {
-  const buttons = queryAll(root, 'input').filter((input) => /^(?:submit|button|reset)$/.test(inputType(input) ?? ''));
-  return [visibleText(root), ...buttons.filter(isVisible).map(controlValue)].join('\n');
-}
-
-/** An empty variable must not make a check pass. */
-const showsText = (root: PageRoot, text: string): boolean =>
-  text.trim() !== '' && folded(pageText(root)).includes(folded(text));
 
 export function attributeOf(element: PageElement, name: string): string | undefined {
   const value = element.attribs[name];
@@ -77,6 +53,7 @@ export const NO_ELEMENT = 'no such element';
 const COMPARE: Record<Comparison, { words: string; holds(actual: string, expected: string): boolean }> = {
   is: { words: 'be', holds: (actual, expected) => actual === expected },
   contains: { words: 'contain', holds: (actual, expected) => actual.includes(expected) },
+  shows: { words: 'show', holds: hasWords },
   starts: { words: 'start with', holds: (actual, expected) => actual.startsWith(expected) },
   ends: { words: 'end with', holds: (actual, expected) => actual.endsWith(expected) },
 };
@@ -88,14 +65,29 @@ function describeSource(source: Source): string {
   return `${source.attribute ? `the ${source.attribute} of ` : ''}${describeElement(source.element)}`;
 }
 
+/** The ways in which a person writes the address of one page: whole, without its scheme, or as a path. */
+function spellingsOf(address: string): string[] {
+  if (!URL.canParse(address)) return [address];
+  const { origin, host, pathname, search, hash } = new URL(address);
+  const paths = [pathname, pathname.endsWith('/') ? pathname.slice(0, -1) : `${pathname}/`];
+  const ends = paths.flatMap((path) => [path + search + hash, path + search, path]);
+  // In an app that routes by fragment, the path alone names no page.
+  const usable = hash.startsWith('#/') ? ends.filter((end) => end.endsWith(hash)) : ends;
+  return [address, ...usable.flatMap((end) => [origin + end, host + end, end].filter(Boolean))];
+}
+
 export function compare(
   values: string[],
   { source, comparison, expected, negated }: Check & { test: 'compare' },
 ): Observation {
   const { words, holds } = COMPARE[comparison];
+  const isAddress =
+    source.of === 'url' && (comparison === 'is' || (comparison === 'starts' && expected.startsWith('/')));
+  const fits = (value: string) => (isAddress ? spellingsOf(value) : [value]).some((each) => holds(each, expected));
+  // What is not there neither has a text nor lacks it, and every text holds an empty one.
+  const canTell = values.length > 0 && (expected !== '' || comparison === 'is');
   return {
-    // What is not there neither has a text nor lacks it.
-    passed: values.length > 0 && values.some((value) => holds(value, expected)) !== negated,
+    passed: canTell && values.some(fits) !== negated,
     expected: `${describeSource(source)} ${negated ? 'not ' : ''}to ${words} '${expected}'`,
     actual: values.length > 0 ? values.map((value) => `'${value}'`).join(', ') : NO_ELEMENT,
   };
@@ -103,7 +95,8 @@ export function compare(
 
 const STATES = {
   checked: (element: PageElement) => isChecked(element) || element.attribs['aria-checked'] === 'true',
-  disabled: (element: PageElement) => isDisabled(element) || element.attribs['aria-disabled'] === 'true',
+  disabled: (element: PageElement) =>
+    isDisabled(actorOf(element)) || !!closest(element, ({ attribs }) => attribs['aria-disabled'] === 'true'),
 };
 
 export function observe(check: Check, snapshot: Snapshot): Observation {
@@ -117,11 +110,18 @@ export function observe(check: Check, snapshot: Snapshot): Observation {
     expected,
     actual: holds ? `it ${word}` : lack,
   });
-  if (check.test === 'text') return result(showsText(snapshot.root, check.text), 'no such text');
+  if (check.test === 'text') {
+    const { text, isPart } = check;
+    if (!text.trim()) return { passed: false, expected, actual: 'that the text to look for is empty' };
+    const { root } = snapshot;
+    return result(isPart ? foldText(seenText(root)).includes(foldText(text)) : showsWords(root, text), 'no such text');
+  }
 
   const found = locate(snapshot.root, check.element, check.test === 'checked' ? 'check' : 'see');
   if (check.test === 'visible') return result(found.length > 0, NO_ELEMENT);
-  const states = new Set(found.map(STATES[check.test]));
+  // Plain text is neither enabled nor disabled.
+  const controls = found.filter((each) => check.element.css || kindOf(actorOf(each)) !== 'other');
+  const states = new Set(controls.map(STATES[check.test]));
   if (states.size === 1) return result(states.has(true), `it not ${word}`);
-  return { passed: false, expected, actual: found.length > 0 ? `${found.length} matches that differ` : NO_ELEMENT };
+  return { passed: false, expected, actual: states.size > 0 ? `${found.length} matches that differ` : NO_ELEMENT };
 }

@@ -1,7 +1,5 @@
 import { createBrowser } from '@lp/core';
-import { DEFAULT_LIMITS } from '@lp/core/base';
 import { viewOf } from '@lp/core/internal';
-import { createNodeNetwork } from '@lp/core/net';
 import { Secrets, ToolContext } from '@lp/core/tools';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { html, json, needs, serve } from '../../../../test/support/index.js';
@@ -14,15 +12,15 @@ import { wordStore } from './wording.js';
 async function open(body: string, { engine = 'auto', routes = {}, variables = {} } = {}) {
   const site = await serve({ '/': html(body), ...routes });
   const browser = createBrowser({ engine });
-  const network = createNodeNetwork({}, DEFAULT_LIMITS);
-  onTestFinished(async () => void (await Promise.all([browser.close(), network.close()])));
+  onTestFinished(() => browser.close());
   const context = new ToolContext({ browser, caller: 'script', secrets: new Secrets({ env: {}, variables }) });
-  const performer = new Performer(context, async () => network);
+  const performer = new Performer(context);
   const run = new Run();
   async function does(objective: string) {
-    for (const clause of parseObjective(objective)) {
+    const clauses = parseObjective(objective);
+    for (const [index, clause] of clauses.entries()) {
       expect(clause.verb, clause.text).not.toMatch(/task|judge/);
-      await performer.perform(clause, { run, signal: run.signal });
+      await performer.perform(clause, { run, signal: run.signal, next: clauses[index + 1] });
     }
     return { ...run.state };
   }

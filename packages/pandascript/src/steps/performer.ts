@@ -1,26 +1,26 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type { ActionResult, PageInfo } from '@lp/core';
+import type { ActionResult } from '@lp/core';
 import { LpError } from '@lp/core/base';
-import type { Network } from '@lp/core/net';
-import { optionsOf } from '@lp/core/readers';
+import { networkOf } from '@lp/core/internal';
+import { isWrite, type RequestRecord } from '@lp/core/net';
+import { foldText, optionsOf } from '@lp/core/readers';
 import type { ToolContext } from '@lp/core/tools';
 import { logIn } from '../macros/index.js';
+import { httpError, refuseUnsentForm } from '../run/evidence.js';
 import { performCall } from '../run/perform.js';
 import { type ApiResponse, expandBody, sendRequest } from './api.js';
 import { Checker, type CheckOptions } from './checker.js';
-import { type ElementRef, expanded, type Meaning, type Of } from './clause.js';
-import { folded } from './element-names.js';
+import { type Clause, type ElementRef, expanded, expectsStatus, isCheck, type Meaning, type Of } from './clause.js';
 import { Finder, Unresolved } from './finder.js';
 import { describeElement, type Purpose } from './locate.js';
 
 export interface PerformOptions extends CheckOptions {
-  /** The next clause checks the outcome, so an error page or a refused form is not yet a failure. */
-  isCheckedNext?: boolean;
+  /** If this clause is a check, an error page or a refused form is not yet a failure. */
+  next?: Clause;
 }
 
 /** A timer cannot count past this, and no page is this tall. */
 const FARTHEST = 2 ** 31 - 1;
-const IF_EXPECTED = 'If that is expected, follow this step with a Verify.';
 
 /** The `action` of a clause's step events. */
 export const ACTIONS: Record<Meaning['verb'], string> = {
@@ -45,8 +45,9 @@ export const ACTIONS: Record<Meaning['verb'], string> = {
   expect: 'api',
 };
 
-const httpError = ({ url, status }: PageInfo) =>
-  new LpError('http_status', `${url} answered with HTTP status ${status}.`, { hint: IF_EXPECTED, url });
+/** A write to the page's own server that broke it. Beacons and other sites' requests are not the app's work. */
+const isBrokenWrite = ({ method, kind, status = 0, url }: RequestRecord, pageUrl: string): boolean =>
+  isWrite(method) && kind !== 'beacon' && status >= 500 && new URL(url).origin === new URL(pageUrl).origin;
 
 /** Carries out the clauses of the grammar, one after another, on the current tab. */
 export class Performer {
@@ -54,11 +55,7 @@ export class Performer {
   readonly #finder: Finder;
   #response: ApiResponse | undefined;
 
-  constructor(
-    private readonly context: ToolContext,
-    /** The network of API steps. */
-    private readonly network: () => Promise<Network>,
-  ) {
+  constructor(private readonly context: ToolContext) {
     this.#finder = new Finder(context);
     this.checker = new Checker(context, this.#finder);
   }
@@ -113,13 +110,19 @@ export class Performer {
   }
 
   /** An action fails when the browser refused its form or the server broke on it, since nothing else would tell. */
-  async #call(tool: string, args: object, { signal, run, isCheckedNext }: PerformOptions): Promise<ActionResult> {
-    const { data = {}, warnings } = await this.context.call(tool, args, { signal, caller: 'script' });
-    for (const warning of warnings) run.note(warning, 'warn');
-    const result = data as ActionResult;
-    if (isCheckedNext) return result;
-    if (result.note) throw new LpError('verification_failed', result.note, { hint: IF_EXPECTED, url: result.url });
-    if (result.navigated && result.status >= 500) throw httpError(result);
+  async #call(tool: string, args: object, { signal, run, next }: PerformOptions): Promise<ActionResult> {
+    const page = await this.context.page();
+    const from = page.url;
+    const writes: RequestRecord[] = [];
+    const stop = page.on((event) => {
+      if (event.type === 'request' && tool !== 'goto' && isBrokenWrite(event.request, from)) writes.push(event.request);
+    });
+    const output = await this.context.call(tool, args, { signal, caller: 'script' }).finally(stop);
+    for (const warning of output.warnings) run.note(warning, 'warn');
+    if (!isCheck(next)) refuseUnsentForm(output);
+    const result = (output.data ?? {}) as ActionResult;
+    const answers = result.navigated || tool === 'goto' ? [result, ...writes] : writes;
+    for (const { url, status = 0 } of answers) if (!expectsStatus(next, status)) throw httpError({ url, status });
     return result;
   }
 
@@ -134,15 +137,15 @@ export class Performer {
   }
 
   async #open(url: string, options: PerformOptions): Promise<string> {
+    this.checker.before = undefined;
     const page = await this.#call('goto', { url }, options);
-    if (page.status < 400) return `Opened ${page.url}`;
-    if (options.isCheckedNext) return `Opened ${page.url}, which answered ${page.status}`;
-    throw httpError(page);
+    return `Opened ${page.url}${page.status < 400 ? '' : `, which answered ${page.status}`}`;
   }
 
   async #act(tool: string, ref: ElementRef, purpose: Purpose, args: object, options: PerformOptions): Promise<string> {
     const element = expanded(ref, this.context.secrets);
-    const { backendNodeId } = await this.#finder.find(element, purpose, { signal: options.signal });
+    const { backendNodeId, view } = await this.#finder.find(element, purpose, { signal: options.signal });
+    this.checker.before = view.snapshot;
     // A recording keeps a selector that the user wrote.
     const target = ref.css && ref.nth === undefined && !ref.within ? { selector: ref.css } : { backendNodeId };
     await this.#call(tool, { ...target, ...args }, options);
@@ -159,7 +162,8 @@ export class Performer {
       const wanted = secrets.expand(value);
       const all = optionsOf(element);
       // A person means the label, where one option's label is another's value.
-      const option = all.find(({ text }) => text === wanted) ?? all.find(({ text }) => folded(text) === folded(wanted));
+      const option =
+        all.find(({ text }) => text === wanted) ?? all.find(({ text }) => foldText(text) === foldText(wanted));
       // A page's own text must not be taken for a variable.
       const isUsable =
         option && !/\{\{|\$\{?LP_/.test(option.value) && all.filter((each) => each.value === option.value).length === 1;
@@ -172,18 +176,17 @@ export class Performer {
     return `Selected '${value}' in ${describeElement(ref)}`;
   }
 
-  async #logIn({ username, password }: Of<'login'>, { signal, isCheckedNext }: PerformOptions): Promise<string> {
+  async #logIn({ username, password }: Of<'login'>, { signal, next }: PerformOptions): Promise<string> {
     try {
       await logIn(this.context, { signal, caller: 'script', username, password });
     } catch (error) {
       if (!(error instanceof LpError)) throw error;
       if (error.code === 'not_found') throw new Unresolved(error.code, error.message, error);
-      if (error.code === 'verification_failed' && isCheckedNext) return error.message;
+      const isRefusal = error.code === 'verification_failed' || error.code === 'http_status';
+      const { status } = await (await this.context.page()).info({ signal });
+      if (isRefusal && isCheck(next) && expectsStatus(next, status)) return error.message;
       throw error;
     }
-    // An error page has no login form either.
-    const page = await (await this.context.page()).info({ signal });
-    if (page.status >= 400 && !isCheckedNext) throw httpError(page);
     return `Logged in as ${this.context.secrets.expand(username)}`;
   }
 
@@ -191,7 +194,7 @@ export class Performer {
     const { secrets } = this.context;
     const url = secrets.expand(await this.#absolute(clause.url));
     const body = clause.body && expandBody(clause.body, secrets);
-    this.#response = await sendRequest(await this.network(), { ...clause, url, body }, signal);
+    this.#response = await sendRequest(networkOf(this.context.browser), { ...clause, url, body }, signal);
     return `${clause.method} ${url} answered ${this.#response.status}`;
   }
 }

@@ -1,10 +1,11 @@
 // From a page back to the grammar: clauses that will find the same thing on a later visit.
 import { isElement, nameOf, type PageElement, queryAll, titleOf, uniqueSelector, type View } from '@lp/core/readers';
+import { isPresent, shownText } from '../elements/names.js';
 import { squash } from '../text.js';
 import type { ElementKind, ElementRef } from './clause.js';
-import { IS_KIND, isFormControl, isShown } from './element-names.js';
+import { IS_KIND, isFormControl } from './kinds.js';
 import { elementsWithText, innermost, isInside, locate } from './locate.js';
-import { between, shownText } from './observe.js';
+import { between } from './observe.js';
 import { quote } from './quotes.js';
 
 const KINDS: readonly ElementKind[] = [
@@ -37,7 +38,7 @@ export function wordElement(view: View, backendNodeId: number): string | undefin
 
 function holderOf(view: View, value: string, backendNodeId: number | undefined): PageElement | undefined {
   const { root } = view.snapshot;
-  const fields = queryAll(root, 'input, textarea, select').filter((field) => isFormControl(field) && isShown(field));
+  const fields = queryAll(root, 'input, textarea, select').filter((field) => isFormControl(field) && isPresent(field));
   const scope = backendNodeId === undefined ? undefined : view.nodeOf(backendNodeId);
   const outer = scope && (isElement(scope) ? scope : (scope.parent as PageElement));
   const holders = [...innermost(elementsWithText(root, (text) => squash(text).includes(value))), ...fields].filter(
@@ -63,4 +64,10 @@ export function wordStore(view: View, name: string, value: string, backendNodeId
   if (selector.includes('`') || between(text, after, before) !== value || edges.some(([, edge]) => !edge))
     return undefined;
   return `Store the text of \`${selector}\`${edges.map((pair) => ` ${pair.join(' ')}`).join('')}${as}`;
+}
+
+/** A clause that checks for these words. Undefined if no quotation can hold them. */
+export function wordEvidence(text: string): string | undefined {
+  const quoted = quote(squash(text));
+  return quoted && `Verify ${quoted} is visible`;
 }

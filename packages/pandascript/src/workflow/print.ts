@@ -224,7 +224,7 @@ class Printer {
       this.#busy = true;
     } else if (tool !== 'waitForState') {
       const call = this.#callOf(step);
-      if (!call) this.lines.push(printComment(`A workflow has no statement for this step: ${tool}`));
+      if (!call) this.lines.push(printComment(`Not recorded, as a workflow has no statement for it: ${tool}`));
       else if (!opens) this.#statement('await ', call);
       else {
         const popup = new Call(`${this.page}.waitForEvent`, ['popup']);

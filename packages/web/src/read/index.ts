@@ -7,6 +7,7 @@ export { linksOf, linkUrls } from './links.js';
 export { toMarkdown } from './markdown/index.js';
 export { checkSelector, matches, queryAll, queryFirst } from './query.js';
 export { parseSchema } from './schema.js';
+export { chosenLabelsOf, foldText, hasWords, seenText, showsWords } from './seen.js';
 export { structuredDataOf } from './structured-data.js';
 export { applyStyles } from './styles/apply.js';
 export { toTree } from './tree.js';

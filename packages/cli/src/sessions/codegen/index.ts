@@ -3,6 +3,7 @@
 import { LpError, writeAtomic } from '@lp/core/base';
 import { interruption } from '@lp/core/frontend';
 import { isWrite } from '@lp/core/net';
+import { gapsIn } from '@lp/pandascript/internal';
 import { withDeadline } from '../../report/frame.js';
 import { findSession, type SendOptions, sendIfRunning } from '../client.js';
 import type { SessionFlags } from '../command.js';
@@ -57,6 +58,8 @@ export async function codegen({ out, ...given }: CodegenFlags, { onMessage, sign
   await writeAtomic(out, code);
   const wrote = `Wrote ${steps.length} step${steps.length === 1 ? '' : 's'} to ${out}.`;
   if (!given.validate) return { text: wrote, data };
+  const [gap] = gapsIn(code, out);
+  if (gap) throw gap;
 
   const writes = readLog<NetworkEntry>(ref.folder, 'network')
     .filter(({ method, status }) => isWrite(method) && (status !== undefined || mode !== 'read-only'))

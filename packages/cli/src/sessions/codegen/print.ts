@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
 import { LpError } from '@lp/core/base';
-import { printRecording, printWorkflow, type Recorded, stepOf, type WorkflowPlan } from '@lp/pandascript/internal';
+import {
+  gapFor,
+  isLost,
+  printRecording,
+  printWorkflow,
+  type Recorded,
+  type WorkflowPlan,
+} from '@lp/pandascript/internal';
 
 export type Format = 'ts' | 'lp' | 'js';
 
@@ -36,21 +43,21 @@ function scriptItems({ steps }: WorkflowPlan, format: Format, warn: (text: strin
   const cannot = (what: string) => warn(`A .${format} script cannot ${what}. A .ts workflow can.`);
   let current = steps[0]?.tab;
   return steps.flatMap(({ tool, args, tab, opens, literal }): Recorded[] => {
-    if (tab !== current && tool !== 'goto') cannot('go back to an earlier tab, as this session did');
+    const isElsewhere = tab !== current && tool !== 'goto';
     current = opens ?? tab;
+    if (isElsewhere) {
+      cannot('go back to an earlier tab, as this session did');
+      return [gapFor({ tool, args }, 'it was in another tab')];
+    }
     if (literal) {
       cannot(`hold text that looks like a placeholder, so one ${tool} is only a comment`);
-      return [{ comment: `Not recorded: ${tool} ${JSON.stringify(args)}` }];
+      return [gapFor({ tool, args }, 'its text looks like a placeholder')];
     }
     if (tool === 'dblclick') {
-      cannot('double-click, so it clicks twice');
-      return [
-        { tool: 'click', args },
-        { tool: 'click', args },
-      ];
+      cannot('double-click');
+      return [gapFor({ tool, args }, 'a script cannot say it')];
     }
-    if (format === 'lp' && tool !== 'waitForState' && !stepOf({ tool, args }))
-      cannot(`do this session's ${tool}, so that is only a comment`);
+    if (isLost({ tool, args }, 'lp') && format === 'lp') cannot(`do this session's ${tool}, so that is only a comment`);
     return [{ tool, args }];
   });
 }

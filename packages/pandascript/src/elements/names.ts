@@ -1,5 +1,7 @@
-// What a person would call an element.
+// What a person would call an element, and what they read in it. Sentences, logins and healing all go by these.
 import {
+  childElements,
+  chosenLabelsOf,
   flatChildren,
   flatParent,
   inputType,
@@ -8,9 +10,12 @@ import {
   isText,
   isTextField,
   isVisible,
+  labelsOf,
   nameOf,
   type PageElement,
   roleOf,
+  seenText,
+  shownValue,
   textOf,
   visibleText,
 } from '@lp/core/readers';
@@ -22,9 +27,12 @@ export type Kind = 'text' | 'password' | 'checkbox' | 'radio' | 'select' | 'file
 const ROLE_KINDS: Record<string, Kind> = {
   textbox: 'text',
   searchbox: 'text',
+  spinbutton: 'text',
   checkbox: 'checkbox',
   switch: 'checkbox',
+  menuitemcheckbox: 'checkbox',
   radio: 'radio',
+  menuitemradio: 'radio',
   button: 'press',
   link: 'press',
   tab: 'press',
@@ -52,12 +60,13 @@ export function kindOf(element: PageElement): Kind {
 
 export const isField = (kind: Kind): boolean => kind !== 'press' && kind !== 'other';
 
-/** Styled checkboxes and file inputs are often hidden behind their labels. */
+/** A styled checkbox or file input is often hidden behind its label. */
 export function isPresent(element: PageElement): boolean {
+  if (isVisible(element)) return true;
+  const kind = element.name === 'input' && kindOf(element);
+  if (kind !== 'checkbox' && kind !== 'radio' && kind !== 'file') return false;
   const parent = flatParent(element);
-  return (
-    isVisible(element) || (/^(?:checkbox|radio|file)$/.test(inputType(element) ?? '') && !!parent && isVisible(parent))
-  );
+  return labelsOf(element).some(isVisible) || (kind === 'file' && !!parent && isVisible(parent));
 }
 
 export function* ancestorsOf(element: PageElement): Generator<PageElement> {
@@ -70,11 +79,10 @@ export const actorOf = (element: PageElement): PageElement =>
     ? ([...ancestorsOf(element)].slice(0, 4).find((at) => kindOf(at) === 'press') ?? element)
     : element;
 
-/** The accessible name, or for plain content its text. A hidden control has none. */
+/** The accessible name. A control that is hidden behind its label has none, and goes by that label. */
 export function labelOf(element: PageElement): string {
-  const kind = kindOf(element);
-  if (kind === 'other') return squash(element.attribs['aria-label'] ?? element.attribs.alt ?? textOf(element));
-  return squash(nameOf(element) || (kind === 'press' ? visibleText(element) : ''));
+  const name = nameOf(element) || labelsOf(element).map(visibleText).join(' ');
+  return squash(name || (kindOf(element) === 'press' ? visibleText(element) : ''));
 }
 
 const holdsField = (element: PageElement): boolean =>
@@ -99,6 +107,32 @@ export function captionOf(element: PageElement): string {
   return '';
 }
 
-/** The label, or for a field that has none its caption. */
-export const titleOf = (element: PageElement): string =>
-  labelOf(element) || (isField(kindOf(element)) ? captionOf(element) : '');
+/** The label, or for a field that has none its caption, or for plain content its text. */
+export function titleOf(element: PageElement): string {
+  const kind = kindOf(element);
+  if (kind === 'other') return squash(element.attribs['aria-label'] ?? element.attribs.alt ?? textOf(element));
+  return labelOf(element) || (isField(kind) ? captionOf(element) : '');
+}
+
+/** What a field's markup calls it. */
+export function markupNames(element: PageElement): string[] {
+  const { name = '', id = '', placeholder = '' } = element.attribs;
+  const type = roleOf(element) === 'searchbox' ? 'search' : inputType(element);
+  return [placeholder, name, id, type === 'text' ? '' : (type ?? '')].filter(Boolean);
+}
+
+/** The label of a value that is not a control: its ARIA name, or the term or row header before it. */
+export function termOf(element: PageElement): string {
+  if ('aria-label' in element.attribs || 'aria-labelledby' in element.attribs || element.name === 'output')
+    return nameOf(element);
+  if (element.name !== 'dd' && element.name !== 'td') return '';
+  const peers = element.parent ? childElements(element.parent) : [];
+  const before = peers[peers.indexOf(element) - 1];
+  return before && (before.name === 'dt' || peers.length === 2) ? visibleText(before) : '';
+}
+
+/** What a person reads in an element: its text, a field's value, or a select's chosen options. */
+export function shownText(element: PageElement): string {
+  if (element.name === 'select') return chosenLabelsOf(element).join(', ');
+  return isTextField(element) || element.name === 'input' ? shownValue(element) : squash(seenText(element));
+}

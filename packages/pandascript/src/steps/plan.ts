@@ -1,9 +1,17 @@
 // Turns an objective or a Markdown test into clauses, and finds what is wrong with them before any step runs.
 import { LpError } from '@lp/core/base';
 import type { Secrets } from '@lp/core/tools';
-import { type Clause, needsModel, parseObjective, readMarkdownTest, ScriptError } from '@lp/pandascript/internal';
-import type { RunFlags } from './flags.js';
-import { isMarkdownTest } from './result-file.js';
+import { ScriptError } from '../lp/error.js';
+import { type Clause, needsModel } from './clause.js';
+import { isMarkdownTest, readMarkdownTest } from './markdown-test.js';
+import { parseObjective } from './objective.js';
+
+export interface PlanOptions {
+  /** A page to open first. */
+  url?: string;
+  /** The browser is attached, and may show a page already. */
+  cdpEndpoint?: string;
+}
 
 export type PlannedClause = Clause & {
   /** Where a Markdown test has it. */
@@ -29,9 +37,6 @@ const VARIABLE = /\{\{\s*([\w.-]+)\s*\}\}/g;
 export const variablesIn = (text: string): string[] => [
   ...new Set(Array.from(text.matchAll(VARIABLE), ([, name = '']) => name)),
 ];
-
-export const isCheck = (clause: Clause | undefined): boolean =>
-  /^(?:verify|judge|wait|expect)$/.test(clause?.verb ?? '');
 
 /** The error with the file and line of its clause, where there is one. */
 export const placed = (error: LpError, { place }: PlannedClause): LpError =>
@@ -75,7 +80,7 @@ export function admitClauses(clauses: readonly PlannedClause[], secrets: Secrets
   }
 }
 
-function checkOrder(clauses: readonly PlannedClause[], flags: RunFlags): void {
+function checkOrder(clauses: readonly PlannedClause[], options: PlanOptions): void {
   const refuse = (clause: PlannedClause, problem: string, hint: string) =>
     placed(new LpError('usage', `"${clause.text}" ${problem}.`, { hint }), clause);
   const firstApi = clauses.find(({ verb }) => verb === 'request' || verb === 'expect');
@@ -84,7 +89,7 @@ function checkOrder(clauses: readonly PlannedClause[], flags: RunFlags): void {
   const first = clauses.find(
     (clause) => !/^(?:request|expect|pause)$/.test(clause.verb) && !JSON.stringify(clause).includes('"of":"stored"'),
   );
-  if (first && first.verb !== 'open' && !needsModel(first) && !flags.cdpEndpoint)
+  if (first && first.verb !== 'open' && !needsModel(first) && !options.cdpEndpoint)
     throw refuse(first, 'needs a page, and none is open', 'Start with "Open URL", or give --url.');
 }
 
@@ -98,14 +103,14 @@ async function read(target: string): Promise<Plan> {
   return { title, auth, clauses, warnings };
 }
 
-export async function planOf(target: string, flags: RunFlags, secrets: Secrets): Promise<Plan> {
+export async function planOf(target: string, options: PlanOptions, secrets: Secrets): Promise<Plan> {
   const plan = await read(target);
   if (plan.clauses.length === 0)
     throw new LpError('usage', 'The objective is empty.', {
       hint: 'Say what to do, such as "Open example.com and verify \'Example\' is visible".',
     });
-  if (flags.url) plan.clauses.unshift({ verb: 'open', url: flags.url, text: `Open ${flags.url}` });
+  if (options.url) plan.clauses.unshift({ verb: 'open', url: options.url, text: `Open ${options.url}` });
   admitClauses(plan.clauses, secrets);
-  checkOrder(plan.clauses, flags);
+  checkOrder(plan.clauses, options);
   return plan;
 }
