@@ -30,6 +30,16 @@ const licences: Plugin = {
   },
 };
 
+/** css-tree's main entry reads 600 KB of JSON from files. Its own bundle has the same grammar in a third of that. */
+const cssTree: Plugin = {
+  name: 'css-tree',
+  setup(build) {
+    build.onResolve({ filter: /^css-tree$/ }, ({ kind, resolveDir }) =>
+      build.resolve('css-tree/dist/csstree.esm', { kind, resolveDir }),
+    );
+  },
+};
+
 /** tsup would resolve tsconfig.json's `paths` from the package. Type errors are for `npm run typecheck` to find. */
 const DECLARATIONS = { baseUrl: '../..', noCheck: true };
 
@@ -46,7 +56,7 @@ export function bundles(...list: Options[]): Options[] {
     // tsconfig.json maps sibling packages to their source for the type checker; a build leaves the published ones as imports.
     external: [/^@lp\/(core|pandascript|mcp)\b/, ...(options.external ?? [])],
     dts: !process.env.LP_BUILD_JS_ONLY && options.dts && { ...Object(options.dts), compilerOptions: DECLARATIONS },
-    esbuildPlugins: [...(options.esbuildPlugins ?? []), licences],
+    esbuildPlugins: [...(options.esbuildPlugins ?? []), cssTree, licences],
   }));
 }
 

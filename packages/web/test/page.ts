@@ -1,6 +1,7 @@
 import { DEFAULT_LIMITS } from '@lp/base/limits';
+import { applyStyles } from '../src/css/apply.js';
 import { parseHtml } from '../src/html/parse.js';
-import { applyStyles, findDeep, queryFirst } from '../src/read/index.js';
+import { findDeep, queryFirst } from '../src/read/index.js';
 
 export const PAGE_URL = 'http://shop.test/a/page';
 export const VIEWPORT = { width: 1280, height: 720 };

@@ -1,6 +1,6 @@
 import type { DocumentHost } from '@lp/web/engine/contract';
 import { parseHtml, parseIfInert } from '@lp/web/html/parse';
-import { applyStyles, extract } from '@lp/web/read/index';
+import { extract } from '@lp/web/read/index';
 import { openStatic } from '../engines/static/index.js';
 import { counter } from '../page/context.js';
 import { NodeIds } from '../page/node-ids.js';
@@ -23,7 +23,7 @@ export async function readAlone(job: ReadJob, loadSheet: LoadSheet): Promise<Rea
     if (wantedTab || (await document.nextChange(0))) return undefined;
     const snapshot = await document.snapshot();
     const extracted = reading.schema && extract(snapshot, reading.schema);
-    if (needsStyles(reading)) await applyStyles(snapshot, loadSheet, viewport);
+    if (needsStyles(reading)) await (await import('@lp/web/css/apply')).applyStyles(snapshot, loadSheet, viewport);
     const rest = await readView(new NodeIds(counter()).view(snapshot), reading, source.headers);
     const answer = { ...(extracted && { data: extracted.data }), ...rest };
     return { answer, warnings: extracted?.warnings ?? [], hasScripts: !inert };

@@ -1,6 +1,5 @@
 import type { DocumentSource } from '@lp/web/engine/contract';
 import { decodeResource } from '@lp/web/html/encoding';
-import { applyStyles } from '@lp/web/read/index';
 import type { Snapshot } from '@lp/web/read/snapshot';
 import type { ChromiumTab } from '../engines/browser/types.js';
 import type { Loaded } from './loaded.js';
@@ -46,7 +45,7 @@ export async function styledSnapshot(loaded: Loaded, state: TabState): Promise<S
     sheets.set(url, sheet);
     return sheet;
   };
-  await applyStyles(snapshot, load, state.context.viewport);
+  await (await import('@lp/web/css/apply')).applyStyles(snapshot, load, state.context.viewport);
   snapshot.styled = true;
   return snapshot;
 }

@@ -1,8 +1,9 @@
 import { DEFAULT_LIMITS } from '@lp/base/limits';
 import { createNodeNetwork } from '@lp/net/node/network';
+import { applyStyles } from '@lp/web/css/apply';
 import { VIEWPORT } from '@lp/web/engine/contract';
 import { toDocumentSource } from '@lp/web/html/source';
-import { applyStyles, optionsOf, queryFirst } from '@lp/web/read/index';
+import { optionsOf, queryFirst } from '@lp/web/read/index';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { needs, serve } from '../../../../test/support/index.js';

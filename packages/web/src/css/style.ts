@@ -68,6 +68,8 @@ export type PseudoElement = 'before' | 'after' | 'marker' | 'first-letter' | 'fi
 export interface TypedValues {
   /** In its short form, such as `inline-flex`, and made a block where the box floats, is positioned or is an item. */
   display: string;
+  /** What `display` was before it was made a block. */
+  flowDisplay: string;
   position: 'static' | 'relative' | 'absolute' | 'fixed' | 'sticky';
   float: 'none' | 'left' | 'right' | 'inline-start' | 'inline-end';
   clear: 'none' | 'left' | 'right' | 'both' | 'inline-start' | 'inline-end';
@@ -235,6 +237,8 @@ export interface ComputedStyle extends Readonly<TypedValues> {
   text(property: string): string;
   /** Whether the page, and not the browser's own sheet, gives this longhand its value. */
   isAuthored(property: string): boolean;
+  /** A declaration whose value has no type here, such as one with `anchor()`. Its property reads as initial. */
+  readonly unmodelled: string | undefined;
 }
 
 /** The styles of one document's elements. */
@@ -242,4 +246,6 @@ export interface StyleSource<Element> {
   styleOf(element: Element): ComputedStyle;
   /** Undefined if no rule styles it, or for a `::before` or `::after` without content. A `::marker` always has one. */
   pseudoStyleOf(element: Element, pseudo: PseudoElement): ComputedStyle | undefined;
+  /** The style of a box that has no element, which only inherits. */
+  anonymousStyle(parent: ComputedStyle, display: string): ComputedStyle;
 }

@@ -9,6 +9,5 @@ export { checkSelector, matches, queryAll, queryFirst } from './query.js';
 export { parseSchema } from './schema.js';
 export { chosenLabelsOf, foldText, hasWords, seenText, showsWords } from './seen.js';
 export { structuredDataOf } from './structured-data.js';
-export { applyStyles } from './styles/apply.js';
 export { toTree } from './tree.js';
 export { uniqueSelector } from './unique-selector.js';

@@ -1,0 +1,107 @@
+// The styles that the readers need, for the engines that compute none.
+import type { PageElement, PageRoot, Style as ReadStyle, Snapshot } from '../read/snapshot.js';
+import { documentOf, findElement, flatChildren, isElement } from '../read/walk.js';
+import type { Style } from './computed.js';
+import { joinShorthand } from './shorthands.js';
+import { sourcesOf } from './sources.js';
+import { pseudoStyleIn, type Styled, Styles } from './styles.js';
+import type { Viewport } from './values/numbers.js';
+
+/** Gives a stylesheet's text, or undefined if it cannot be had. */
+export type LoadSheet = (url: string, documentUrl: string) => Promise<string | undefined>;
+
+/** A frame's size needs layout, so only its attributes are heeded. */
+function viewportIn({ attribs }: PageElement, outer: Viewport): Viewport {
+  return { ...outer, width: Number(attribs.width) || outer.width, height: Number(attribs.height) || outer.height };
+}
+
+/** The text of every stylesheet of the page, by address. Each round of loading may reveal further imports. */
+async function loadSheets(
+  top: PageRoot,
+  load: LoadSheet,
+  viewport: Viewport,
+): Promise<Map<string, string | undefined>> {
+  let trees = [{ root: top, viewport }];
+  for (const { root, viewport } of trees)
+    findElement(root, (element) => {
+      if (element.shadow) trees.push({ root: element.shadow, viewport });
+      if (element.frame) trees.push({ root: element.frame, viewport: viewportIn(element, viewport) });
+    });
+  const texts = new Map<string, string | undefined>();
+  while (trees.length > 0) {
+    const wanted = new Map<string, string>();
+    trees = trees.filter(({ root, viewport }) => {
+      let waits = false;
+      sourcesOf(root, viewport, (url) => {
+        if (texts.has(url)) return texts.get(url);
+        wanted.set(url, documentOf(root).url ?? url);
+        waits = true;
+        return undefined;
+      });
+      return waits;
+    });
+    await Promise.all([...wanted].map(async ([url, documentUrl]) => texts.set(url, await load(url, documentUrl))));
+  }
+  return texts;
+}
+
+/** What differs from the parent's style, or from the initial one. */
+function summarize(style: Style): ReadStyle {
+  const { parent, display, visibility, textTransform, cursor, whiteSpaceCollapse, textWrapMode } = style;
+  const summary: ReadStyle = {};
+  if (display !== 'inline') summary.display = display;
+  if (visibility !== (parent?.visibility ?? 'visible')) summary.visibility = visibility;
+  if (
+    whiteSpaceCollapse !== (parent?.whiteSpaceCollapse ?? 'collapse') ||
+    textWrapMode !== (parent?.textWrapMode ?? 'wrap')
+  )
+    summary.whiteSpace = joinShorthand('white-space', (longhand) => style.text(longhand));
+  if (textTransform !== (parent?.textTransform ?? 'none')) summary.textTransform = textTransform;
+  if (cursor !== (parent?.cursor ?? 'auto')) summary.cursor = cursor;
+  if (style.contentVisibility === 'hidden') summary.contentHidden = true;
+  return summary;
+}
+
+/** The text of `::before` or `::after`: its strings and attributes, or its alternative text if it has any. */
+function generatedText(styled: Styled, side: string): string {
+  const { content, display, visibility } = pseudoStyleIn(styled, side) ?? {};
+  if (typeof content !== 'object' || display === 'none' || visibility !== 'visible') return '';
+  const { attribs } = styled.element;
+  return (content.alt ?? content.items)
+    .map((item) => (item.type === 'text' ? item.text : item.type === 'attr' ? attribs[item.name.toLowerCase()] : ''))
+    .join('');
+}
+
+/** Fills in `live.style`. What lies inside `display: none` is left as it was, since no reader looks at its style. */
+function styleDocument(document: PageRoot, viewport: Viewport, sheets: Map<string, string | undefined>): void {
+  const styles = new Styles(document, { viewport, sheetAt: (url) => sheets.get(url), textOnly: true });
+  const summaries = new Map<Style, ReadStyle>();
+  const pending: [PageElement, Styled | undefined][] = document.children
+    .filter(isElement)
+    .map((top) => [top, undefined]);
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const [element] = next;
+    const styled = styles.compute(element, next[1]);
+    let style = summaries.get(styled.style);
+    if (!style) {
+      style = summarize(styled.style);
+      summaries.set(styled.style, style);
+    }
+    if (styled.matched.pseudos)
+      for (const side of ['before', 'after']) {
+        const text = generatedText(styled, side);
+        if (text) style = { ...style, [side]: text };
+      }
+    if (element.live) element.live.style = style;
+    else element.live = { style };
+    if (style.display === 'none') continue;
+    if (element.frame) styleDocument(element.frame, viewportIn(element, viewport), sheets);
+    else for (const child of flatChildren(element)) if (isElement(child)) pending.push([child, styled]);
+  }
+}
+
+/** Fills in `live.style` from the page's stylesheets. Call it again after a change. */
+export async function applyStyles(snapshot: Snapshot, load: LoadSheet, viewport: Viewport): Promise<void> {
+  styleDocument(snapshot.root, viewport, await loadSheets(snapshot.root, load, viewport));
+  snapshot.styled = true;
+}
