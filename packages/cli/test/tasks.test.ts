@@ -13,7 +13,16 @@ describe('lp agent --task', () => {
     const cwd = tempDir({ 'notes.txt': 'Token s3cret-token', 'photo.png': Buffer.from([0x89, 0x50, 0x4e, 0x47]) });
     const attachments = ['--task-attachment', 'notes.txt', '--task-attachment', 'photo.png'];
     const { code, stdout, stderr } = await lp(
-      ['agent', '--task', 'What is for sale?', ...attachments, '--save', 'a.lp', '--system-prompt', 'Be terse.'],
+      [
+        'agent',
+        '--task',
+        `What is for sale at ${base}?`,
+        ...attachments,
+        '--save',
+        'a.lp',
+        '--system-prompt',
+        'Be terse.',
+      ],
       {
         cwd,
         env: { ...model.env, LP_API_TOKEN: 's3cret-token' },
@@ -29,7 +38,16 @@ describe('lp agent --task', () => {
       { text: expect.stringContaining('Token $LP_API_TOKEN') },
       { type: 'image', source: { media_type: 'image/png' } },
     ]);
-    expect(filesIn(cwd)['a.lp']).toBe(`# What is for sale?\nGOTO ${base}\nCLICK 'a[href="/shop"]'\n`);
+    expect(filesIn(cwd)['a.lp']).toBe(`# What is for sale at ${base}?\nGOTO ${base}\nCLICK 'a[href="/shop"]'\n`);
+  });
+
+  test('reaches only the local sites that the task names', async () => {
+    const [named, other] = [await serveApp(), await serveApp()];
+    const opens = [named, other].map(({ base }) => call('goto', { url: base }));
+    const model = await modelServer('anthropic', [...opens, { text: 'Done.' }]);
+    await lp(['agent', '--task', `Read ${named.base}`], { env: model.env });
+    expect([named.seen.length, other.seen.length]).toEqual([1, 0]);
+    expect(model.requests[2].results[1]).toContain('private_address');
   });
 
   test('exits 1 when the model gives up, and 2 with no model', async () => {

@@ -7,7 +7,7 @@ import { html, needs, serve, tempDir } from '../../../test/support/index.js';
 
 const PASS = 'p@ss "word" & <1>';
 const LOGIN = html(
-  '<form action="/echo"><input name="user"><input name="pw" type="password"><button>Go</button></form>',
+  '<form action="/echo"><input name="user" placeholder="Password, shown"><input name="pw" type="password"><button>Go</button></form>',
 );
 
 async function open(body, { env = {}, routes = {}, ...options } = {}) {
@@ -58,15 +58,59 @@ describe('secrets', () => {
     expect(site.seen).toHaveLength(1);
   });
 
-  test("a secret keeps to its first origin, judged by the field's own frame", async () => {
-    const other = await serve({ '/': html('<input id="theirs">') });
-    const { text, refused } = await open(`${LOGIN}<iframe src="${other.base}"></iframe>`);
+  test("a secret keeps to its origin, judged by the field's own frame", async () => {
+    const other = await serve({ '/': html('<input id="theirs" type="password">') });
+    const { site, context, text, refused } = await open(`${LOGIN}<iframe src="${other.base}"></iframe>`);
+    context.secrets.setEnv({ LP_ORIGIN: site.base });
     await text('fill', { selector: '[name=pw]', value: '$LP_PASS' });
     await refused('fill', { selector: '#theirs', value: '$LP_PASS' });
     await text('goto', { url: other.base });
     await refused('fill', { selector: '#theirs', value: 'x $LP_PASS' });
     await text('fill', { selector: '#theirs', value: '$LP_PASS' }, { caller: 'script' });
   });
+
+  test('a model types a secret only into a field of its kind', async () => {
+    const form = '<textarea id="comment"></textarea><input name="keywords"><label>API key <input id="k"></label>';
+    const { text, refused } = await open(html(form), { env: { LP_SHOP_TOKEN: 'abcdef' } });
+    for (const selector of ['#comment', '[name=keywords]', '#k'])
+      await refused('fill', { selector, value: '$LP_PASS' });
+    await refused('fill', { selector: '[name=keywords]', value: '$LP_SHOP_TOKEN' });
+    await text('fill', { selector: '#k', value: '$LP_SHOP_TOKEN' });
+  });
+
+  test('session cookies and tokens in bodies are shown only to a person', async () => {
+    const login = {
+      headers: { 'set-cookie': ['sid=c0ffee5e55107f3a', 'theme=dark'] },
+      body: '{"access_token":"c0ffee","plan":"gold"}',
+    };
+    const { text } = await open(login);
+    const read = async (options?) => [
+      await text('getCookies', {}, options),
+      await text('requests', { id: 1, headers: true }, options),
+    ];
+    expect((await read()).join()).toMatch(/sid=\*+;.*theme=dark.*"access_token":"\*+","plan":"gold"/s);
+    expect((await read()).join()).not.toContain('c0ffee');
+    for (const shown of await read({ caller: 'person' })) expect(shown).toContain('c0ffee');
+  });
+
+  test.each(['static', 'browser'].filter((engine) => engine === 'static' || needs('chromium')))(
+    'on %s, a credential header stays with the origins that a person named',
+    async (engine) => {
+      const other = await serve({ '*': html('<a href="/next">Next</a>') });
+      const proxy = await serve({ '*': html('') });
+      const site = await serve({ '/': html(`<a href="${other.base}">Away</a>`) });
+      const browser = createBrowser({ engine, headers: { 'X-Key': 'k' }, proxy: proxy.base, noProxy: '127.0.0.1' });
+      onTestFinished(() => browser.close());
+      const context = new ToolContext({ browser, caller: 'person', secrets: new Secrets({ env: {} }) });
+      await context.call('goto', { url: site.base });
+      for (const tool of ['click', 'click', 'back'])
+        await context.call(tool, tool === 'click' ? { selector: 'a' } : {});
+      const { warnings } = await context.call('goto', { url: 'http://203.0.113.7' }, { caller: 'model' });
+      const keysAt = ({ seen }) => [...new Set(seen.map(({ headers }) => headers['x-key']))];
+      expect([site, other, proxy].map(keysAt)).toEqual([['k'], [undefined], [undefined]]);
+      expect(warnings).toEqual([expect.stringContaining('LP_ORIGIN')]);
+    },
+  );
 
   test('a model runs no code while a field holds a secret, even a hidden one', async () => {
     const { text, refused } = await open(`${LOGIN}<a href="#" onclick="document.forms[0].hidden ^= true">Toggle</a>`);

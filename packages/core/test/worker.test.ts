@@ -206,3 +206,9 @@ test.skipIf(!needs('chromium'))(
     ]);
   },
 );
+
+test('a credential header needs the hosts that it is for', async () => {
+  const headers = { 'X-API-Key': 'k', 'Accept-Language': 'cy' };
+  expect(() => createHandler({ headers })).toThrow('X-API-Key would go to whichever URL a caller names');
+  await createHandler({ headers, allowHosts: ['shop.test'] }).close();
+});

@@ -5,6 +5,7 @@ import {
   addCommonFlags,
   browserOptionsFrom,
   type CommonFlags,
+  commandSecrets,
   createLogger,
   interruption,
   seconds,
@@ -45,6 +46,7 @@ async function optionsFrom(flags: Flags): Promise<ServerOptions> {
       : async (options) => (await import('@lp/core')).createBrowser({ ...browserOptions, ...options });
   return {
     createBrowser,
+    secrets: commandSecrets(),
     workdir,
     uploadDir,
     maxBytes,
@@ -55,12 +57,10 @@ async function optionsFrom(flags: Flags): Promise<ServerOptions> {
 }
 
 async function serveOnPort(port: number, flags: Flags, options: ServerOptions): Promise<void> {
-  const { host, maxClients, idleTimeout, token = process.env.LP_MCP_TOKEN } = flags;
+  const { host, maxClients, idleTimeout, token } = flags;
   const log = createLogger(flags);
   if (flags.cookieJar)
     log.warn('Over HTTP --cookie-jar is read but never written, as each client has its own cookies.');
-  // No client may type the token into a page as $LP_MCP_TOKEN.
-  delete process.env.LP_MCP_TOKEN;
   const { serveHttp } = await import('./http/serve.js');
   const server = await serveHttp({
     ...options,
@@ -96,6 +96,9 @@ export function define(command: Command): void {
     .option('--workdir <folder>', 'the folder that clients may write scripts under (default: the current one)');
   addCommonFlags(command, { timeout: 'each call' }).action(async (flags: Flags) => {
     checkFlags(flags);
+    flags.token ??= process.env.LP_MCP_TOKEN;
+    // No client may type the token into a page as $LP_MCP_TOKEN.
+    delete process.env.LP_MCP_TOKEN;
     const options = await optionsFrom(flags);
     if (flags.port !== undefined) return serveOnPort(flags.port, flags, options);
     const { serveStdio } = await import('./stdio.js');

@@ -28,7 +28,7 @@ async function driveEveryTool({ client, call, result, called }, base, cwd, pictu
   expect(await json('record_stop')).toEqual({ path: 'flow.lp', line_count: 2 });
   expect(await call('getUrl')).toBe(`${base}/`);
   expect(await call('getEnv', { name: 'LP_BIRD' })).toBe('owl');
-  expect(await call('getCookies')).toBe('sid=7; domain=127.0.0.1; path=/; HttpOnly');
+  expect(await call('getCookies')).toBe('sid=*****; domain=127.0.0.1; path=/; HttpOnly');
   expect(await call('tree')).toMatch(/^ *\d+ \[i\] button 'Send'$/m);
   expect(await call('markdown')).toContain(`[Next page](${base}/next)`);
   expect(await call('html', { selector: 'h1', maxBytes: 4 })).toBe(

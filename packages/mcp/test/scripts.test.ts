@@ -69,7 +69,7 @@ test('a client steps through a broken script and heals it', async () => {
   expect([read('hn.lp.bak'), read('other.lp')]).toEqual([broken, '']);
 });
 
-test("a client writes only scripts, under the working folder, and never over another's .js", async () => {
+test("a client writes only scripts, under the working folder, and never over another's", async () => {
   const { options, read, call, fail } = await setUp({ 'app.js': 'mine', 'a.lp': 'BACK\n' });
   const outside = tempDir();
   symlinkSync(outside, join(options.cwd, 'out'));
@@ -80,7 +80,10 @@ test("a client writes only scripts, under the working folder, and never over ano
     expect(await fail('record_start', { path })).toMatch(/^path_refused/);
   }
   const replacements = [{ original_line: 'BACK', replacement_lines: ['TREE'] }];
-  expect(await fail('script_heal', { path: 'a.lp', replacements })).toMatch(/^path_refused/);
+  expect(await call('script_heal', { path: 'a.lp', replacements })).toContain('backup at a.lp.2.bak');
+  await call('record_start', { path: 'a.lp' });
+  await call('record_stop');
+  expect(await fail('save', { path: 'a.lp', script: 'BACK' })).toMatch(/^path_refused/);
   expect(await fail('save', { path: 'bad.js', script: 'page.click(' })).toMatch(/^bad_script/);
   expect([read('app.js'), readdirSync(outside)]).toEqual(['mine', []]);
 

@@ -28,6 +28,6 @@ export function fixedAddresses(hostname: string): string[] | undefined {
 
 export const privateAddressError = (url: URL): LpError =>
   new LpError('private_address', `${url.host} is a loopback or private address, which this request may not reach.`, {
-    hint: 'A public page cannot lead to one: open it directly. --block-private-networks and lp serve refuse them all.',
+    hint: 'A public page cannot lead to one: open it directly, or name it in the task. --block-private-networks and lp serve refuse them all.',
     url: bareUrl(url),
   });

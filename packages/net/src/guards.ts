@@ -13,6 +13,9 @@ const BAD_PORTS = new Set(
   1720 1723 2049 3659 4045 5060 5061 6000 6566 6665 6666 6667 6668 6669 6697 10080`.split(/\s+/),
 );
 
+/** Who opened an origin. A `task` is a model that may not reach private addresses. */
+export type Opener = 'user' | 'model' | 'task';
+
 export interface Attempt {
   url: URL;
   method: string;
@@ -28,7 +31,7 @@ export class Guards {
   readonly allowsHost: UrlTest;
   readonly #options: NetworkOptions;
   readonly #isBlocked: UrlTest;
-  readonly #userOrigins = new Lru<string, true>(10_000);
+  readonly #opened = new Lru<string, Opener>(10_000);
 
   constructor(options: NetworkOptions) {
     this.#options = options;
@@ -36,18 +39,28 @@ export class Guards {
     this.#isBlocked = urlMatcher(options.blockUrls ?? []);
   }
 
-  /** Notes that the user asked for this URL. */
-  trust(url: URL): void {
-    if (isHttp(url)) this.#userOrigins.set(url.origin, true);
+  /** Once the user has opened an origin, that stands. */
+  noteOpened(url: URL, opener: Opener): void {
+    if (isHttp(url) && this.openerOf(url) !== 'user') this.#opened.set(url.origin, opener);
   }
 
+  openerOf(url: URL): Opener | undefined {
+    return this.#opened.get(url.origin);
+  }
+
+  /** Whether the user's credentials may go to a URL. They follow a site from HTTP up to HTTPS. */
   trusts(url: URL): boolean {
-    return this.#userOrigins.get(url.origin) === true;
+    const origins = [url.origin, url.origin.replace(/^https:/, 'http:')];
+    return origins.some(
+      (origin) => this.#opened.get(origin) === 'user' || this.#options.headerOrigins?.includes(origin),
+    );
   }
 
   /** A public page may still send the tab back to a private site that the user opened, as a sign-in service does. */
-  allowsPrivate(url: URL, kind: RequestKind, askerIsPrivate: boolean): boolean {
-    return !this.#options.blockPrivateNetworks && (askerIsPrivate || (kind === 'document' && this.trusts(url)));
+  allowsPrivate({ url, kind, page, askerIsPrivate }: Attempt & { askerIsPrivate: boolean }): boolean {
+    const opener = this.openerOf(url);
+    if (this.#options.blockPrivateNetworks || (opener === 'task' && !page)) return false;
+    return askerIsPrivate || (kind === 'document' && (opener === 'user' || opener === 'model'));
   }
 
   skips(url: URL, page: URL | undefined): boolean {

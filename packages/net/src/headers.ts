@@ -63,6 +63,12 @@ export function cleanHeaders(headers: Record<string, string>): HeaderMap {
   return clean;
 }
 
+/** Headers that say what a client is or prefers. Any other that the user gives may be a credential. */
+export const isOrdinaryHeader = (name: string): boolean =>
+  /^(?:accept(?:-.*)?|user-agent|referer|from|dnt|sec-gpc|sec-ch-.*|save-data|cache-control|pragma|priority|x-requested-with)$/i.test(
+    name,
+  );
+
 export const basicAuthorization = ({ username, password }: URL): string =>
   `Basic ${btoa(percentDecode(`${username}:${password}`))}`;
 

@@ -8,7 +8,7 @@ import { corsRefusal, hasWrongType, isSimpleHeader, isSimpleMethod, preflightRef
 import { localReply, readDataUrl } from './data-url.js';
 import { Exchange } from './exchange.js';
 import { Guards } from './guards.js';
-import { basicAuthorization, cleanHeaders, DEFAULT_USER_AGENT, fromWire, toWire } from './headers.js';
+import { basicAuthorization, cleanHeaders, DEFAULT_USER_AGENT, fromWire, isOrdinaryHeader, toWire } from './headers.js';
 import { Lru } from './lru.js';
 import type { Robots } from './robots.js';
 import { loadSites } from './site.js';
@@ -44,7 +44,7 @@ export class HttpNetwork implements Network {
 
   constructor(transport: Transport, options: NetworkOptions, limits: Limits) {
     const { 'user-agent': agentHeader, ...trusted } = cleanHeaders(options.headers ?? {});
-    const { authorization: _authorization, cookie: _cookie, host: _host, ...other } = trusted;
+    const other = Object.fromEntries(Object.entries(trusted).filter(([name]) => isOrdinaryHeader(name)));
     this.userAgent = options.userAgent ?? agentHeader ?? DEFAULT_USER_AGENT;
     this.options = options;
     this.limits = limits;
@@ -70,7 +70,7 @@ export class HttpNetwork implements Network {
     const { url } = exchange;
     this.#guards.check(exchange);
     if (!isHttp(url)) return;
-    if (!this.#allowsPrivate(exchange) && (await this.#transport.isPrivate(url.hostname)))
+    if (!this.#guards.allowsPrivate(exchange) && (await this.#transport.isPrivate(url.hostname)))
       throw privateAddressError(url);
     if (this.options.obeyRobots) await this.#obeyRobots(exchange);
   }
@@ -101,9 +101,12 @@ export class HttpNetwork implements Network {
     return loading;
   }
 
-  /** Lets an origin have the user's credentials. */
   trust(url: URL): void {
-    this.#guards.trust(url);
+    this.#guards.noteOpened(url, 'user');
+  }
+
+  distrust(url: URL, { isPublicOnly }: { isPublicOnly: boolean }): void {
+    this.#guards.noteOpened(url, isPublicOnly ? 'task' : 'model');
   }
 
   close(): Promise<void> {
@@ -111,7 +114,7 @@ export class HttpNetwork implements Network {
   }
 
   protected onRequest({ initiator }: NetRequest, url: URL): void {
-    if (!initiator) this.trust(url);
+    if (!initiator && !this.#guards.openerOf(url)) this.trust(url);
   }
 
   #begin(request: NetRequest): Exchange {
@@ -222,7 +225,7 @@ export class HttpNetwork implements Network {
   async #obeyRobots(exchange: Exchange): Promise<void> {
     const { url, request } = exchange;
     // Fetching robots.txt must not become a way for a public page to reach a private host.
-    if (!this.#allowsPrivate(exchange) && (await this.#transport.isPrivate(url.hostname)))
+    if (!this.#guards.allowsPrivate(exchange) && (await this.#transport.isPrivate(url.hostname)))
       throw privateAddressError(url);
     const refusal = (await unlessAborted(this.robots(url), request.signal)).refusal(url);
     if (refusal) throw refusal;
@@ -230,11 +233,7 @@ export class HttpNetwork implements Network {
 
   #hop(exchange: Exchange, headers: HeaderMap): Hop {
     const { url, method, body, request } = exchange;
-    return { url, method, headers, body, signal: request.signal, allowPrivate: this.#allowsPrivate(exchange) };
-  }
-
-  #allowsPrivate({ url, kind, askerIsPrivate }: Exchange): boolean {
-    return this.#guards.allowsPrivate(url, kind, askerIsPrivate);
+    return { url, method, headers, body, signal: request.signal, allowPrivate: this.#guards.allowsPrivate(exchange) };
   }
 
   #headersFor(url: URL): HeaderMap {

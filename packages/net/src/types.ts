@@ -104,8 +104,10 @@ export interface RequestRecord {
 
 export interface NetworkOptions {
   userAgent?: string;
-  /** Sent with each request. Authorization and Cookie go only to origins that the user navigated to. */
+  /** Ordinary ones, such as Accept-Language, go with each request. All others go only to origins that the user opened. */
   headers?: Record<string, string>;
+  /** Further origins that get all of `headers`, such as that of a site's API. */
+  headerOrigins?: readonly string[];
   /** An HTTP proxy URL, with user and password if it needs them. */
   proxy?: string;
   /** Hosts that skip the proxy, in the form of NO_PROXY. */
@@ -140,6 +142,10 @@ export interface Network {
   skips(url: string, pageUrl: string): boolean;
   /** The guards alone, for one hop that Chromium is about to send. Rejects as `fetch` would. */
   check(request: NetRequest): Promise<void>;
+  /** Notes that the user asked for a URL, so that its origin gets all of the user's headers. */
+  trust(url: URL): void;
+  /** Notes that someone else chose a URL that is about to be opened, such as a model. */
+  distrust(url: URL, options: { isPublicOnly: boolean }): void;
   /** The user's extra headers that may go to `url`. */
   headersFor(url: string): HeaderMap;
   /** Whether the host of `url` is, or resolves to, a loopback or private address. */

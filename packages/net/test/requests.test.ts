@@ -87,7 +87,7 @@ describe('redirects', () => {
     expect(other.seen.flatMap(({ headers }) => [headers.authorization, headers.cookie])).toEqual(
       Array(4).fill(undefined),
     );
-    expect(other.seen[0].headers['x-team']).toBe('qa');
+    expect([site, other].map(({ seen }) => seen[0].headers['x-team'])).toEqual(['qa', undefined]);
   });
 
   test('a Location in raw UTF-8 keeps its bytes', async () => {

@@ -3,7 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { LpError } from '../errors.js';
 import { MASK, Secrets } from './secrets.js';
 
-const from = (env, variables = {}) => new Secrets({ env, variables });
+function from(env, variables = {}) {
+  const secrets = new Secrets({ env, variables });
+  secrets.useAll();
+  return secrets;
+}
 const SEED = { seed: 7, numRuns: 300 };
 
 describe('expanding', () => {
@@ -24,7 +28,17 @@ describe('expanding', () => {
 });
 
 test('a name is secret by a whole word', () => {
-  const secret = ['LP_PASS', 'LP_HN_PASSWORD', 'LP_API_KEY_2', 'LP_PASSWORD2', 'LP_OTP', 'LP_bank_pin'];
+  const secret = [
+    'LP_PASS',
+    'LP_HN_PASSWORD',
+    'LP_API_KEY_2',
+    'LP_PASSWORD2',
+    'LP_OTP',
+    'LP_bank_pin',
+    'LP_APIKEY',
+    'LP_DB_PASSWD',
+    'LP_PWD',
+  ];
   const plain = ['LP_PASSENGER', 'LP_KEYWORD', 'LP_SHIPPING', 'LP_MONKEY'];
   const secrets = from(Object.fromEntries([...secret, ...plain].map((name) => [name, `value of ${name}.`])));
   expect([...secret, ...plain].filter((name) => secrets.get(`$${name}`).secret)).toEqual(secret);
@@ -44,6 +58,14 @@ describe('masking', () => {
       text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('"', '&quot;').replaceAll("'", '&#39;'),
     markdown: (text) => text.replace(/[\\`*_[\]|]/g, '\\$&'),
   };
+  for (const [inner, outer] of [
+    ['json', 'url'],
+    ['json twice', 'markdown'],
+    ['html', 'form'],
+    ['html', 'json'],
+    ['json', 'html'],
+  ])
+    ENCODINGS[`${inner} in ${outer}`] = (text) => ENCODINGS[outer](ENCODINGS[inner](text));
   const unit = fc.constantFrom(...'aZ9 &<>"\'\\/%+$*_[|.\n\té€😀');
 
   test.each(Object.keys(ENCODINGS))('any secret is hidden in its %s form', (name) => {
@@ -52,6 +74,27 @@ describe('masking', () => {
       expect(from({ LP_PASS: value }).mask(`(${ENCODINGS[name](value)})`)).toBe(`(${MASK})`);
     });
     fc.assert(property, SEED);
+  });
+
+  test('a secret that a message has cut short is hidden', () => {
+    const { mask } = from({ LP_PASS: 'grey-heron-on-the-weir' });
+    expect(mask(`token 'g', "grey-heron"... is not valid`)).toBe(`token 'g', "${MASK}"... is not valid`);
+    expect(mask('…on-the-weir, a grey…')).toBe(`…${MASK}, a grey…`);
+  });
+
+  test('data keeps a secret that it holds by chance, until the run uses that secret', () => {
+    const secrets = new Secrets({ env: { LP_PIN: '1234', LP_PASS: 'a b c d', LP_KEY: 'c0ffee5e55107f3a' } });
+    const text = 'SKU 4123456, a b c d, c0ffee5e55107f3a';
+    expect(secrets.mask(text)).toBe(`SKU 4123456, a b c d, ${MASK}`);
+    secrets.expand('$LP_PIN');
+    secrets.use('http://x.test/?q=a+b+c+d');
+    expect(secrets.mask(text)).toBe(`SKU 4${MASK}56, ${MASK}, ${MASK}`);
+  });
+
+  test('the password of a URL is hidden there, and nowhere else', () => {
+    const secrets = from({});
+    secrets.use('http://ada:admin@x.test/');
+    expect(secrets.mask('http://ada:admin@x.test/admin')).toBe(`http://ada:${MASK}@x.test/admin`);
   });
 
   test('secrets that overlap leave no part behind', () => {
@@ -117,18 +160,35 @@ describe('turning literals back', () => {
 describe('origins', () => {
   test('a secret keeps to the origins of its site', () => {
     const secrets = from({ LP_SHOP_API_KEY: 'k-1234', LP_SHOP_ORIGIN: 'shop.example, http://127.0.0.1:81/login' });
-    for (const url of ['https://shop.example/a', 'http://127.0.0.1:81/']) secrets.claimOrigin('$LP_SHOP_API_KEY', url);
+    for (const url of ['https://shop.example/a', 'http://127.0.0.1:81/']) secrets.admit('$LP_SHOP_API_KEY', url);
     for (const url of ['http://shop.example/', 'https://shop.example.evil.test/', 'http://127.0.0.1:82/', 'data:,x'])
-      expect(() => secrets.claimOrigin('$LP_SHOP_API_KEY', url)).toThrow('may be typed only on');
+      expect(() => secrets.admit('$LP_SHOP_API_KEY', url)).toThrow('may be typed only on');
   });
 
-  test('with no setting, its first origin binds every fork, but typed passwords are not shared', () => {
+  test('with no setting, it keeps to loopback and the sites that a person named', () => {
+    const secrets = from({ LP_BANK_PASSWORD: 'hunter2' }, { site: 'https://www.shop.example' });
+    secrets.nameSitesIn('Pay 1.50 at {{site}} as ann@mail.example');
+    for (const url of ['http://localhost:3000/', 'https://id.shop.example/']) secrets.admit('$LP_BANK_PASSWORD', url);
+    for (const url of ['https://mail.example/', 'https://myshop.example/', 'https://shop.example.test/', 'about:blank'])
+      expect(() => secrets.admit('$LP_BANK_PASSWORD', url)).toThrow(
+        expect.objectContaining({ code: 'secret_refused', hint: expect.stringContaining('LP_BANK_ORIGIN=') }),
+      );
+  });
+
+  test.each([
+    ['the app on port 3000', 'http://127.0.0.1:3000/', true],
+    ['localhost:3000', 'http://localhost:3001/', false],
+    ['http://intranet/wiki', 'http://intranet/', true],
+    ['version 1.2 of example.com', 'http://localhost/', false],
+  ])('whether "%s" names %s', (text, url, isNamed) => {
+    const secrets = from({});
+    secrets.nameSitesIn(text);
+    expect(secrets.isNamed(new URL(url))).toBe(isNamed);
+  });
+
+  test('what one fork types stays its own', () => {
     const secrets = from({ LP_PASS: 'hunter2' });
-    const [first, second] = [secrets.fork(), secrets.fork()];
-    expect(() => first.claimOrigin('$LP_PASS', 'about:blank')).toThrow('a web page');
-    first.claimOrigin('$LP_PASS', 'https://a.example/');
-    expect(() => second.claimOrigin('$LP_PASS', 'https://b.example/')).toThrow('only on https://a.example');
-    first.addPassword('tiger-lily');
-    expect(second.placeholders()).toEqual(['$LP_PASS']);
+    secrets.fork().addPassword('tiger-lily');
+    expect(secrets.fork().placeholders()).toEqual(['$LP_PASS']);
   });
 });

@@ -1,10 +1,16 @@
 import { LpError, toLpError } from '../errors.js';
 import { mapStrings } from './map-strings.js';
-import { escapeRegExp, patternsOf, replaceFinds, SHORT_VALUE } from './pattern.js';
+import { escapeRegExp, type Finder, findersOf, loginFinderOf, replaceFinds, SHORT_VALUE } from './pattern.js';
+import { isLoopback, NamedSites, originsIn } from './sites.js';
 
 export const MASK = '*****';
 
-const SECRET_NAME = /(?:^|_)(?:PASS|PASSWORD|PASSPHRASE|SECRET|TOKEN|KEY|PIN|OTP)(?:_|\d*$)/i;
+const SECRET_NAME =
+  /(?:(?:^|_)(?:PASS|PASSCODE|PWD?|KEY|PIN|T?OTP|CV[CV]|CREDENTIALS?)|PASSW(?:OR)?D|PASSPHRASE|SECRET|TOKEN|(?:API|ACCESS|PRIVATE|SECRET)KEY)(?:_|\d*$)/i;
+const ORIGIN_SETTING = /^\$LP_(?:\w+_)?ORIGIN$/;
+const URL_LOGIN = /\/\/([^\s/:@]*):([^\s/]+)@/g;
+/** No page holds such a value by chance: it is long, or mixes letters and digits at some length. */
+const UNMISTAKABLE = /^(?:.{24}|(?=.*\d)(?=.*[a-z]).{12})/is;
 const PLACEHOLDER = /\$(LP_\w+)|\$\{(LP_\w+)\}|\{\{\s*([\w.-]+)\s*\}\}/g;
 
 export type Variables = Record<string, string | { value: string; secret?: boolean }>;
@@ -26,23 +32,19 @@ export interface ExpandOptions {
 interface Entry {
   value: string;
   secret: boolean;
-  /** The origin where a model first used it. */
-  usedOn?: string;
 }
 
 const keyOf = (env: string | undefined, variable: string | undefined): string => (env ? `$${env}` : `{{${variable}}}`);
-
-const originOf = (url: string): string | undefined => {
-  const origin = URL.canParse(url) ? new URL(url).origin : 'null';
-  return origin === 'null' ? undefined : origin;
-};
 
 /** The values behind `$LP_NAME` and `{{name}}`, which of them are secret, and the masking of those. */
 export class Secrets {
   /** By placeholder. */
   readonly #entries = new Map<string, Entry>();
   /** By value. A value stays masked after its variable has changed. */
-  readonly #patterns = new Map<string, RegExp[]>();
+  readonly #finders = new Map<string, Finder[]>();
+  /** Secret values that the run has not used. Where a page holds one it is chance, as with a PIN inside a number. */
+  readonly #unused = new Map<string, Finder[]>();
+  readonly #sites = new NamedSites();
 
   constructor({ env = globalThis.process?.env ?? {}, variables = {} }: SecretsOptions = {}) {
     this.setEnv(env);
@@ -54,22 +56,24 @@ export class Secrets {
 
   #put(placeholder: string, value: string, secret: boolean): void {
     this.#entries.set(placeholder, { value, secret });
-    if (secret) this.hide(value);
+    if (secret && UNMISTAKABLE.test(value)) this.hide(value);
+    else if (secret && value.trim()) this.#unused.set(value, findersOf(value.trim()));
   }
 
-  /** A copy for another client. What one of them types stays its own, but a secret's first origin binds them all. */
+  /** A copy for another client. What one of them types stays its own. */
   fork(): Secrets {
     const copy = new Secrets({ env: {} });
-    for (const [placeholder, entry] of this.#entries) copy.#entries.set(placeholder, entry);
-    for (const [value, patterns] of this.#patterns) copy.#patterns.set(value, patterns);
+    for (const [placeholder, entry] of this.#entries) copy.#entries.set(placeholder, { ...entry });
+    for (const [value, finders] of this.#unused) copy.#unused.set(value, finders);
+    for (const [value, finders] of this.#finders) copy.#finders.set(value, finders);
     return copy;
   }
 
-  /** Takes the `LP_*` names of an environment. A value that has not changed keeps its origin, and stays secret. */
+  /** Takes the `LP_*` names of an environment. A value that has not changed stays secret. */
   setEnv(env: Record<string, string | undefined>): void {
     for (const [name, value] of Object.entries(env)) {
       if (value === undefined || !/^LP_\w+$/.test(name) || this.#entries.get(`$${name}`)?.value === value) continue;
-      this.#put(`$${name}`, value, SECRET_NAME.test(name));
+      this.#put(`$${name}`, value, SECRET_NAME.test(name) && !ORIGIN_SETTING.test(`$${name}`));
     }
   }
 
@@ -80,7 +84,24 @@ export class Secrets {
 
   /** Masks a value that has no placeholder, such as an API key. */
   hide(value: string): void {
-    if (value.trim() && !this.#patterns.has(value)) this.#patterns.set(value, patternsOf(value.trim()));
+    if (value.trim() && !this.#finders.has(value)) this.#finders.set(value, findersOf(value.trim()));
+    this.#unused.delete(value);
+  }
+
+  /** Notes what lp is given to send. Each secret in it counts as used, and so does the password of a URL. */
+  use(text: string): void {
+    for (const value of this.#unusedIn(text)) this.hide(value);
+    for (const [login, user = '', password = ''] of text.matchAll(URL_LOGIN))
+      if (!this.#finders.has(login)) this.#finders.set(login, [loginFinderOf(user, password)]);
+  }
+
+  /** For a run of code that can read the environment, and so may use any secret without lp's knowing. */
+  useAll(): void {
+    for (const value of this.#unused.keys()) this.hide(value);
+  }
+
+  #unusedIn(text: string): string[] {
+    return [...this.#unused].flatMap(([value, finders]) => (replaceFinds(text, finders, MASK) === text ? [] : [value]));
   }
 
   /**
@@ -111,7 +132,12 @@ export class Secrets {
 
   get(placeholder: string): { value: string; secret: boolean } | undefined {
     const entry = this.#entries.get(placeholder);
-    return entry && { value: entry.value, secret: entry.secret || this.holds(entry.value) };
+    return (
+      entry && {
+        value: entry.value,
+        secret: entry.secret || this.holds(entry.value) || this.#unusedIn(entry.value).length > 0,
+      }
+    );
   }
 
   #placeholdersIn(text: string): [string, Entry][] {
@@ -129,15 +155,20 @@ export class Secrets {
 
   /** Puts values in place of placeholders, in one pass: a value that looks like a placeholder stays as it is. */
   expand(text: string, { keepUnknown = false, escape: escapeValue }: ExpandOptions = {}): string {
-    return text.replace(PLACEHOLDER, (whole, bare?: string, braced?: string, variable?: string) => {
+    const expanded = text.replace(PLACEHOLDER, (whole, bare?: string, braced?: string, variable?: string) => {
       const name = bare ?? braced;
       const entry = this.#entries.get(keyOf(name, variable));
-      if (entry) return escapeValue ? escapeValue(entry.value) : entry.value;
+      if (entry) {
+        this.use(entry.value);
+        return escapeValue ? escapeValue(entry.value) : entry.value;
+      }
       if (!name && keepUnknown) return whole;
       throw new LpError('unset_variable', `${keyOf(name, variable)} is not set.`, {
         hint: name ? `Set ${name} in the environment that starts lp.` : `Give the variable "${variable}" a value.`,
       });
     });
+    this.use(expanded);
+    return expanded;
   }
 
   /** Turns literal values back into placeholders, longest first. A plain value counts only as whole words. */
@@ -168,50 +199,75 @@ export class Secrets {
     return this.mask(text) !== text;
   }
 
-  /** Hides every secret, also where it is URL-, JSON-, HTML- or Markdown-encoded. It is bound, to be passed around. */
+  /** Hides every secret in use, also where it is URL-, JSON-, HTML- or Markdown-encoded. It is bound, to be passed around. */
   readonly mask = (text: string): string =>
-    this.#patterns.size ? replaceFinds(text, [...this.#patterns.values()].flat(), MASK) : text;
+    this.#finders.size ? replaceFinds(text, [...this.#finders.values()].flat(), MASK) : text;
 
   /** Masks each string in a JSON-like value. Keys are masked only with `keys`, as lp's own field names must survive. */
   maskValue<T>(value: T, { keys = false }: { keys?: boolean } = {}): T {
-    return this.#patterns.size ? mapStrings(value, this.mask, keys ? this.mask : undefined) : value;
+    return this.#finders.size ? mapStrings(value, this.mask, keys ? this.mask : undefined) : value;
   }
 
   /** Anything thrown, as an LpError that shows no secret. */
   maskError(thrown: unknown): LpError {
     const error = toLpError(thrown);
     const { code, message, hint, url, cause } = error;
-    if (!this.holds([message, hint, url, cause].join('\n'))) return error;
-    return new LpError(code, this.mask(message), { hint: this.mask(hint), url: url && this.mask(url) });
+    // A message is not data, so it can do without any secret, used or not.
+    const finders = [...this.#finders.values(), ...this.#unused.values()].flat();
+    const mask = (text: string) => replaceFinds(text, finders, MASK);
+    const whole = [message, hint, url, cause].join('\n');
+    if (mask(whole) === whole) return error;
+    return new LpError(code, mask(message), { hint: mask(hint), url: url && mask(url) });
+  }
+
+  /** Notes the sites in a person's own words, such as a task. */
+  nameSitesIn(text: string): void {
+    const fillIn = (_: string, bare?: string, braced?: string, variable?: string) =>
+      this.#entries.get(keyOf(bare ?? braced, variable))?.value ?? '';
+    this.#sites.addText(text.replace(PLACEHOLDER, fillIn));
+  }
+
+  /** Notes a page that a person opened. */
+  nameSite(url: string): void {
+    this.#sites.addUrl(url);
+  }
+
+  /** Whether a person has named the site of a URL, in words, by opening it, or in any `LP_<SITE>_ORIGIN`. */
+  isNamed(url: URL): boolean {
+    const lists = ([name, { value }]: [string, Entry]) =>
+      ORIGIN_SETTING.test(name) && originsIn(value).includes(url.origin);
+    return this.#sites.has(url) || [...this.#entries].some(lists);
   }
 
   /**
-   * Lets a model type a secret into the document at `url`, or throws `secret_refused`. The secret belongs to the
-   * origins in `LP_<SITE>_ORIGIN`, or else to the origin where it was first used.
+   * Lets a model type a secret into the document at `address`, or throws `secret_refused`. The secret belongs to the
+   * origins in its `LP_<SITE>_ORIGIN`, or with none set, to loopback and the sites that a person named.
    */
-  claimOrigin(placeholder: string, url: string): void {
-    const entry = this.#entries.get(placeholder);
-    if (!entry) return;
-    const origin = originOf(url);
+  admit(placeholder: string, address: string): void {
+    const url = new URL(address);
     const setting = this.#originSettingOf(placeholder);
-    const allowed = setting
-      ? this.expand(setting)
-          .trim()
-          .split(/[\s,]+/)
-      : [entry.usedOn ?? origin ?? 'a web page'];
-    if (!origin || !allowed.some((site) => originOf(site.includes('://') ? site : `https://${site}`) === origin)) {
+    if (setting) {
+      const origins = originsIn(this.#entries.get(setting)?.value);
+      if (origins.includes(url.origin)) return;
       throw new LpError(
         'secret_refused',
-        `${placeholder} may be typed only on ${allowed.join(' or ')}, not on ${origin ?? url}.`,
+        `${placeholder} may be typed only on ${origins.join(' or ')}, not on ${url.origin}.`,
         {
-          hint: setting
-            ? `If this site is right, the user can add it to ${setting.slice(1)}.`
-            : 'If this site is right, the user can list both origins in LP_<SITE>_ORIGIN, or in LP_ORIGIN for a secret with no site in its name.',
-          url,
+          hint: `If this site is right, the user can add it to ${setting.slice(1)}.`,
+          url: address,
         },
       );
     }
-    entry.usedOn ??= origin;
+    if (isLoopback(url.hostname) || this.#sites.has(url)) return;
+    const site = /^\$(LP_\w+)_[^_]+$/.exec(placeholder)?.[1] ?? 'LP';
+    throw new LpError(
+      'secret_refused',
+      `${placeholder} may not be typed on ${url.host || address}, a site that the user did not name.`,
+      {
+        hint: `If this site is right, the user can set ${site}_ORIGIN=${url.origin}.`,
+        url: address,
+      },
+    );
   }
 
   /** For `$LP_A_B_KEY`, the first that is set of `$LP_A_B_KEY_ORIGIN`, `$LP_A_B_ORIGIN`, `$LP_A_ORIGIN` and `$LP_ORIGIN`. */

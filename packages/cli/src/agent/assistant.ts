@@ -11,8 +11,13 @@ import { agentTool } from './toolbox.js';
 export class Assistant {
   readonly #chat: Conversation;
   #run: Run | undefined;
+  /** The origin where the last task left the browser, which the model chose and not the user. */
+  #leftAt: string | undefined;
 
-  constructor(model: Model, context: ToolContext) {
+  constructor(
+    model: Model,
+    private readonly context: ToolContext,
+  ) {
     const fail = agentTool({
       name: 'fail',
       description: 'End the task as failed.',
@@ -44,7 +49,13 @@ export class Assistant {
     { run, signal = run.signal, files }: { run: Run; signal?: AbortSignal; files?: FilePart[] },
   ): Promise<string> {
     this.#run = run;
-    let answer = await this.#chat.ask(task, { run, signal, files });
+    const currentOrigin = async () => new URL((await this.context.page()).url).origin;
+    const origin = await currentOrigin();
+    this.context.secrets.nameSitesIn(task);
+    if (origin !== this.#leftAt) this.context.secrets.nameSite(origin);
+    let answer = await this.#chat.ask(task, { run, signal, files }).finally(async () => {
+      this.#leftAt = await currentOrigin().catch(() => undefined);
+    });
     if (!answer.text) answer = await this.#chat.ask('Give your answer now.', { run, signal });
     if (answer.stopped)
       throw (

@@ -6,7 +6,6 @@ import { DEFAULT_MAX_STEPS } from './flags.js';
 import { type FilePart, History } from './history.js';
 import type { Model, ModelReply } from './model.js';
 import { describeVariables, TASK_PROMPT } from './prompts.js';
-import { SecretSites } from './secret-sites.js';
 import { type AgentTool, describeCall, type Outcome, Toolbox } from './toolbox.js';
 import { usageFields } from './usage.js';
 
@@ -18,7 +17,6 @@ export interface ConversationOptions {
   extraTools?: readonly AgentTool[];
   /** Tool calls for each `ask`. By default `--max-steps`. */
   maxSteps?: number;
-  sites?: SecretSites;
 }
 
 export interface AskOptions {
@@ -52,12 +50,9 @@ export class Conversation {
 
   readonly #history: History;
   readonly #toolbox: Toolbox;
-  readonly #sites: SecretSites;
   #silentCalls = 0;
   /** All that the user has asked. */
   #said = '';
-  /** The host where the model's last call left the browser. */
-  #leftAt: string | undefined;
 
   constructor(
     private readonly model: Model,
@@ -65,20 +60,13 @@ export class Conversation {
     private readonly options: ConversationOptions = {},
   ) {
     this.#history = new History(context.secrets.mask);
-    this.#sites = options.sites ?? new SecretSites(context.secrets);
-    this.#toolbox = new Toolbox(context, this.#sites, options.tools ?? (() => true), options.extraTools ?? []);
+    this.#toolbox = new Toolbox(context, options.tools ?? (() => true), options.extraTools ?? []);
   }
 
   /** Runs the model until it answers, or a tool stops it. Throws `budget` when it runs out of steps or tokens. */
   async ask(prompt: string, turn: AskOptions = {}): Promise<Answer> {
     const { signal, files = [] } = turn;
     const { secrets } = this.context;
-    if (!this.options.sites) {
-      this.#sites.trustText(prompt);
-      const { url } = await this.context.page();
-      // The page where the last turn ended is one that the model chose.
-      if (new URL(url).host !== this.#leftAt) this.#sites.trustUrl(url);
-    }
     this.#said += prompt;
     const says = secrets.toPlaceholders(prompt, { secretsOnly: true });
     const page = await this.#toolbox.outline(signal);
@@ -171,7 +159,6 @@ export class Conversation {
           )
         : work());
       this.used.add(name);
-      this.#leftAt = new URL((await this.context.page()).url).host;
       if (movesOn) this.outage = undefined;
       return outcome;
     } catch (thrown) {

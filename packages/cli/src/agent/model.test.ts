@@ -80,7 +80,7 @@ test('the proxy of the environment is used', async () => {
   const proxy = await serve({ '*': json({ choices: [{ message: { content: 'Proxied' } }] }) });
   vi.stubEnv('https_proxy', proxy.base);
   const model = await Model.open(
-    chooseModel({ baseUrl: 'http://model.test', model: 'm' }, { OPENAI_API_KEY: 'k' }),
+    chooseModel({ provider: ['openai'], baseUrl: 'http://model.test', model: 'm' }, { OPENAI_API_KEY: 'k' }),
     {},
   );
   expect((await model.reply(hello)).text).toBe('Proxied');
@@ -93,7 +93,7 @@ test('a refused key is not repeated in the error', async () => {
   const { model } = await open('openai', [], { env: { OPENAI_API_KEY: 'sk-wrong' } });
   await expect(model.reply(hello)).rejects.toMatchObject({
     message: expect.stringMatching(/401: Incorrect key \*{5}$/),
-    hint: 'Check the API key.',
+    hint: expect.stringContaining('Check the API key.'),
   });
 });
 

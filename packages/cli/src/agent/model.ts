@@ -26,7 +26,8 @@ export interface ModelReply {
 }
 
 function hintFor(status: number | undefined): string {
-  if (status === 401 || status === 403) return 'Check the API key.';
+  if (status === 401 || status === 403)
+    return 'Check the API key. With --base-url, one is sent only when --provider names its vendor.';
   if (status === 404) return 'Check --model and --base-url. lp agent --list-models shows the models.';
   if (status === 429) return 'The provider is limiting this key. Wait, or check its quota.';
   if (status && status >= 500) return 'The provider is failing. Try again, or choose another --provider.';

@@ -34,8 +34,8 @@ test.each([
   [{ model: 'openai/gpt-4.1' }, { OPENROUTER_API_KEY: 'r' }, { provider: 'openrouter', model: 'openai/gpt-4.1' }],
   [
     { baseUrl: 'http://127.0.0.1:8080' },
-    {},
-    { provider: 'openai', model: undefined, baseUrl: 'http://127.0.0.1:8080/v1' },
+    { ANTHROPIC_API_KEY: 'a', OPENAI_API_KEY: 'o' },
+    { provider: 'openai', apiKey: undefined, model: undefined, baseUrl: 'http://127.0.0.1:8080/v1' },
   ],
   [
     {},

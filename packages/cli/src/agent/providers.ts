@@ -110,7 +110,9 @@ function readBaseUrl(provider: ProviderName, given: string): string {
 /** Undefined with `--no-llm`, and when nothing names a model and no key is set. */
 export function chooseModel(flags: ModelFlags, env: Env = process.env): ModelChoice | undefined {
   if (flags.llm === false) return undefined;
-  const keys = modelKeys(env);
+  // A key is its vendor's. A server that was only given by address gets none.
+  const isStranger = flags.baseUrl !== undefined && !flags.provider?.some(isModelProvider);
+  const keys = isStranger ? [] : modelKeys(env);
   const asked = readModelFlag(
     flags,
     keys.map((key) => key.provider),

@@ -4,7 +4,6 @@ import { inputSchemaOf, type Tool, type ToolContext, type ToolResult } from '@lp
 import { jsonSchema, type ToolSet } from 'ai';
 import { z } from 'zod';
 import type { PageText, Telling } from './history.js';
-import type { SecretSites } from './secret-sites.js';
 
 /** A tool that is not in the registry. With `stop`, its call ends the turn. */
 export interface AgentTool<Input extends z.ZodObject = z.ZodObject> {
@@ -38,7 +37,6 @@ const evadesMasking = (tool: Tool): boolean =>
 export class Toolbox {
   constructor(
     private readonly context: ToolContext,
-    private readonly sites: SecretSites,
     private readonly wanted: (name: string) => boolean,
     readonly extras: readonly AgentTool[],
   ) {}
@@ -98,13 +96,12 @@ export class Toolbox {
 
     const page = await this.context.page();
     const from = page.url;
-    if (tool.secretArgument) this.sites.admit(JSON.stringify(input), from);
     const { backendNodeId } = (input ?? {}) as { backendNodeId?: unknown };
     const element =
       typeof backendNodeId === 'number'
         ? await page.nodeDetails(backendNodeId, { signal }).catch(() => undefined)
         : undefined;
-    const result = await this.context.call(name, input, { signal, caller: 'model' });
+    const result = await this.context.call(name, input, { signal, caller: 'model', isConfined: true });
     const now = await this.context.page();
     const navigated = now !== page || now.url !== from || (result.data as { navigated?: unknown })?.navigated === true;
     const text = [result.text, ...result.notes, ...result.warnings].filter(Boolean).join('\n');

@@ -1,7 +1,14 @@
 import type { BrowserOptions } from '@lp/core';
-import { EXIT_CODES, LpError, Secrets } from '@lp/core/base';
+import { EXIT_CODES, LpError, type Secrets } from '@lp/core/base';
 import { type Crawler, type Crawling, loadCrawler, type Step, type Task, type Visit } from '@lp/core/crawler';
-import { browserOptionsFrom, createLogger, interruption, keepCookieJar, type Logger } from '@lp/core/frontend';
+import {
+  browserOptionsFrom,
+  commandSecrets,
+  createLogger,
+  interruption,
+  keepCookieJar,
+  type Logger,
+} from '@lp/core/frontend';
 import { masked, urlsOf } from '../fetch/job.js';
 import type { CrawlFlags } from './flags.js';
 import { createFormat } from './formats.js';
@@ -84,7 +91,7 @@ export async function runCrawl(given: string[], flags: CrawlFlags): Promise<void
     throw new LpError('usage', '--no-work needs --queue.', {
       hint: 'Without a queue there is nobody else to load the pages.',
     });
-  const secrets = new Secrets();
+  const secrets = commandSecrets();
   const log = createLogger(flags, (text) => secrets.mask(text));
   const [crawling, options] = await Promise.all([loadCrawler(), browserOptionsFrom(flags)]);
   // A row brings its own warnings.

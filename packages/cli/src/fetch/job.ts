@@ -59,10 +59,10 @@ export async function fetchOptionsOf(flags: FetchFlags): Promise<FetchOptions> {
   return { ...options, extract: checkFetchOptions(options, { limits }).reading.schema };
 }
 
-export function masked<Row extends Pick<FetchResult, 'content' | 'data' | 'warnings'>>(
-  row: Row,
-  secrets: Secrets,
-): Row {
+export function masked<
+  Row extends Pick<FetchResult, 'content' | 'data' | 'warnings'> & { input?: string; url?: string },
+>(row: Row, secrets: Secrets): Row {
+  for (const address of [row.input, row.url]) secrets.use(address ?? '');
   const clean = secrets.maskValue(row);
   if (clean !== row && JSON.stringify([clean.content, clean.data]) !== JSON.stringify([row.content, row.data]))
     clean.warnings.push('The page holds the value of a secret LP_* variable, which is shown as *****.');

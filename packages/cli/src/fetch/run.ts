@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { format, parse } from 'node:path';
 import type { FetchResult } from '@lp/core';
-import { EXIT_CODES, exitCodeOf, LpError, Secrets, toLpError, writeAtomic } from '@lp/core/base';
-import { createLogger, interruption, type Logger, printable, startBrowser } from '@lp/core/frontend';
+import { EXIT_CODES, exitCodeOf, LpError, toLpError, writeAtomic } from '@lp/core/base';
+import { commandSecrets, createLogger, interruption, type Logger, printable, startBrowser } from '@lp/core/frontend';
 import { type FetchFlags, fetchOptionsOf, masked, urlsOf } from './job.js';
 import { Progress } from './progress.js';
 
@@ -59,7 +59,7 @@ export async function runFetch(given: string[], flags: FetchFlags): Promise<void
   const options = { ...(await fetchOptionsOf(flags)), signal: interruption };
   const urls = await urlsOf(given, flags);
   const json = flags.json || urls.length > 1 || flags.input !== undefined;
-  const secrets = new Secrets();
+  const secrets = commandSecrets();
   const log = createLogger(flags, (text) => secrets.mask(text));
   // A row brings its own warnings.
   const browser = await startBrowser(flags, { onEvent: (event) => event.type === 'warning' || log.pageEvent(event) });

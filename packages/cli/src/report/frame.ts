@@ -1,8 +1,8 @@
 // The frame around every run: variables, browser, deadline and events. It touches no state of the process.
 import type { PageEvent } from '@lp/core';
 import { LpError } from '@lp/core/base';
-import { createLogger } from '@lp/core/frontend';
-import { type Caller, Secrets, ToolContext } from '@lp/core/tools';
+import { commandSecrets, createLogger } from '@lp/core/frontend';
+import { type Caller, type Secrets, ToolContext } from '@lp/core/tools';
 import { Run, type RunEndEvent, type RunEvent } from '@lp/pandascript/internal';
 import { browserProviderOf, type RunBrowser, startRunBrowser } from '../grids/index.js';
 import type { RunFlags } from '../verify/flags.js';
@@ -62,7 +62,7 @@ export async function runFramed(
   { onEvent, onPageEvent, onStart, beforeClose, signal }: FrameOptions,
   work: (frame: Frame) => Promise<{ summary: string }>,
 ): Promise<RunEndEvent> {
-  const secrets = new Secrets();
+  const secrets = commandSecrets();
   const deadline = withDeadline(flags.timeout, signal);
   const run = new Run({ onEvent, mask: secrets.mask, signal: deadline.signal });
   onStart?.(run);

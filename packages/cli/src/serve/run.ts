@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { LpError, messageOf, Secrets, within } from '@lp/core/base';
+import { LpError, messageOf, within } from '@lp/core/base';
 import {
   browserOptionsFrom,
   type CommonFlags,
+  commandSecrets,
   createLogger,
   interruption,
   setGracePeriod,
@@ -64,7 +65,7 @@ export async function runServe(flags: ServeFlags): Promise<void> {
   const { host, concurrency, maxQueue, token = process.env.LP_SERVE_TOKEN || undefined } = flags;
   const port = flags.port ?? (process.env.PORT ? wholeNumber('PORT', 0)(process.env.PORT) : PORT);
   checkFlags(flags, token);
-  const secrets = new Secrets();
+  const secrets = commandSecrets();
   const log = createLogger(flags, (text) => secrets.mask(text));
   const handler = createHandler({
     ...(await browserOptionsFrom(flags)),

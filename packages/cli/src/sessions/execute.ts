@@ -83,6 +83,7 @@ export async function runAlone(
   onFailure?: (page: Page) => Promise<void>,
 ): Promise<unknown> {
   secrets.setEnv({ ...librettoVariables(), ...process.env });
+  secrets.useAll();
   const log = createLogger(given, secrets.mask);
   const surroundings = { print: (text: string) => print(secrets.mask(text)), readOnly: given.readOnly };
   const cleanUps: (() => unknown)[] = [];

@@ -2,6 +2,8 @@
 import type { RunEndEvent } from '@lp/pandascript';
 import { isFlaky, labelOf, type SuiteResult, seconds, summaryOf } from './result.js';
 
+export const RESULT_HEADING = '# Result: ';
+
 /** Page text stays one line of text: no markup, and no new cell. */
 const plain = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\|<[`]/g, '\\$&');
 
@@ -17,7 +19,7 @@ const dollars = (cost: number | undefined) => (cost === undefined ? undefined : 
 
 export function resultMarkdown(title: string, end: RunEndEvent): string {
   const sections = [
-    `# Result: ${plain(title)}`,
+    RESULT_HEADING + plain(title),
     facts({
       Status: end.status,
       Duration: seconds(end.duration_ms),

@@ -9,7 +9,6 @@ import { z } from 'zod';
 import { Conversation } from '../agent/conversation.js';
 import type { Model } from '../agent/model.js';
 import { GROUND_RULES } from '../agent/prompts.js';
-import type { SecretSites } from '../agent/secret-sites.js';
 import { type AgentTool, agentTool } from '../agent/toolbox.js';
 import { type CachedLine, lineOf } from './cache.js';
 
@@ -26,7 +25,6 @@ export interface Workbench {
   session: ToolContext;
   run: Run;
   performer: Performer;
-  sites: SecretSites;
 }
 
 export interface ModelOutcome {
@@ -174,10 +172,10 @@ class Turn {
 }
 
 export async function askModel(step: ModelStep, bench: Workbench): Promise<ModelOutcome> {
-  const { model, session, run, sites } = bench;
+  const { model, session, run } = bench;
   const turn = new Turn(step, bench);
   const names = step.isJudgement ? BROWSING : ACTING;
-  const options = { system: SYSTEM, tools: (name: string) => names.includes(name), extraTools: turn.tools(), sites };
+  const options = { system: SYSTEM, tools: (name: string) => names.includes(name), extraTools: turn.tools() };
   const chat = new Conversation(model, session, { ...options, maxSteps: step.maxSteps });
   const before = await turn.text();
   const stop = turn.record();

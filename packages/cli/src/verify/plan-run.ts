@@ -21,7 +21,6 @@ import { DEFAULT_MAX_STEPS } from '../agent/flags.js';
 import type { Model } from '../agent/model.js';
 import { openModelFor } from '../agent/open.js';
 import { hasModel } from '../agent/providers.js';
-import { SecretSites } from '../agent/secret-sites.js';
 import { usageLine } from '../agent/usage.js';
 import type { CachedLine, RunCache } from './cache.js';
 import type { RunFlags } from './flags.js';
@@ -49,9 +48,8 @@ export class PlanRun {
     session: ToolContext,
     run: Run,
   ) {
-    const sites = new SecretSites(session.secrets);
-    for (const { text } of plan.clauses) sites.trustText(text);
-    this.#bench = { session, run, sites, performer: new Performer(session) };
+    for (const { text } of plan.clauses) session.secrets.nameSitesIn(text);
+    this.#bench = { session, run, performer: new Performer(session) };
   }
 
   async run(): Promise<{ summary: string }> {
@@ -97,14 +95,17 @@ export class PlanRun {
   }
 
   async #perform(clause: Meaning & { text: string }, where: { line?: number }, next?: Clause): Promise<void> {
-    const { run, performer, sites, session } = this.#bench;
+    const { run, performer, session } = this.#bench;
     // Once a model has had its say, the current page may be one that the user never chose.
     const isLed = this.#model !== undefined || this.#replayed;
     // Until the field is found, nobody knows whether the value is a password.
     const remark = clause.verb === 'type' ? `Type into ${describeElement(clause.element)}` : clause.text;
     await run.step({ action: ACTIONS[clause.verb], remark, ...where }, async (info) => {
       if (isLed && (clause.verb === 'type' || clause.verb === 'login'))
-        sites.admit(session.secrets.toPlaceholders(clause.text, { secretsOnly: true }), (await session.page()).url);
+        for (const secret of session.secrets.secretsIn(
+          session.secrets.toPlaceholders(clause.text, { secretsOnly: true }),
+        ))
+          session.secrets.admit(secret, (await session.page()).url);
       info.remark = await performer.perform(clause, {
         run,
         signal: run.signal,
@@ -112,7 +113,7 @@ export class PlanRun {
         hasModel: hasModel(this.flags),
       });
     });
-    if (!isLed || clause.verb === 'open') sites.trustUrl((await session.page()).url);
+    if (!isLed || clause.verb === 'open') session.secrets.nameSite((await session.page()).url);
   }
 
   async #replay(clause: PlannedClause, index: number, lines: CachedLine[]): Promise<void> {

@@ -58,12 +58,11 @@ async function currentSelector(selector: string, comment: string | undefined, { 
 }
 
 async function replayCommand(line: CachedLine, given: Step, info: StepInfo, bench: Bench): Promise<CachedLine> {
-  const { session, run, sites } = bench;
+  const { session, run } = bench;
   const recorded = selectorOf(given);
   const selector =
     recorded && given.command !== 'WAIT' ? await currentSelector(recorded, line.comment, bench) : recorded;
   const step = selector === recorded ? given : ({ ...given, selector } as Step);
-  if (step.command === 'TYPE') sites.admit(step.value, (await session.page()).url);
   await performStep(step, session, { signal: run.signal, caller: 'model' });
   if (step === given) return line;
   Object.assign(info, { healed: true, remark: lineOf(step).text });

@@ -6,7 +6,7 @@ import { decodeText, encodeText, readTextFile } from '@lp/base/files/text';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tempDir } from '../../../../test/support/index.js';
-import { parseCookieFile } from './cookies.js';
+import { parseCookieFile, updateCookieFile } from './cookies.js';
 import { readProfile, writeProfile } from './profiles.js';
 
 const seeded = { seed: 7, numRuns: 200 };
@@ -72,6 +72,33 @@ test('cookie files of every kind give the same cookie', () => {
     }),
     seeded,
   );
+});
+
+test.each([
+  [
+    '# Mine\n.a.test\tTRUE\t/\tFALSE\t0\tkept\t1\na.test\tFALSE\t/\tFALSE\t0\tchanged\t1\na.test\tFALSE\t/\tFALSE\t0\tgone\t1\n',
+    '# Mine\n.a.test\tTRUE',
+  ],
+  ...[(cookies) => cookies, (cookies) => ({ cookies, origins: [{ origin: 'Mine' }] })].map((wrap) => [
+    JSON.stringify(
+      wrap(['kept', 'changed', 'gone'].map((name) => ({ name, value: '1', domain: 'a.test', storeId: 'Mine' }))),
+    ),
+    '"storeId": "Mine"',
+  ]),
+])('a cookie jar takes the changes of a run, and keeps the rest: %#', (text, kept) => {
+  const [first, changed, gone] = parseCookieFile(text, 'jar');
+  const after = [
+    { ...changed, value: '2' },
+    { ...gone, name: 'new', httpOnly: true, expires: 1_900_000_000 },
+  ];
+  // Another run saved the first one meanwhile.
+  const updated = updateCookieFile(text, 'jar', [changed, gone], after);
+  expect(parseCookieFile(updated, 'jar')).toEqual([first, ...after]);
+  expect([updated[0], updated.includes(kept), updated.includes('origins')]).toEqual([
+    text[0],
+    true,
+    text.includes('origins'),
+  ]);
 });
 
 test('a broken cookie file names the place, and quotes no value', () => {

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
+import { LpError } from '@lp/base/errors';
 import { writeAtomic } from '@lp/base/files/atomic';
-import { readTextFile } from '@lp/base/files/text';
+import { encodeText, PLAIN_FORMAT, readTextFile } from '@lp/base/files/text';
+import { originsIn } from '@lp/base/secrets/sites';
 import type { Cookie } from '@lp/net/types';
-import { parseCookieFile } from '../files/cookies.js';
+import { parseCookieFile, updateCookieFile } from '../files/cookies.js';
 import { readProfile } from '../files/profiles.js';
 import type { Browser, BrowserOptions } from '../page/types.js';
 import type { CommonFlags } from './flags.js';
@@ -11,21 +13,20 @@ import { createLogger } from './logger.js';
 const variable = (...names: string[]): string | undefined =>
   names.map((name) => process.env[name.toLowerCase()] || process.env[name]).find(Boolean);
 
-async function readCookies(flags: CommonFlags): Promise<Cookie[]> {
-  const cookies: Cookie[] = [];
-  for (const path of new Set([flags.cookie, flags.cookieJar])) {
-    if (!path) continue;
-    const text = existsSync(path) ? (await readTextFile(path, { what: 'cookie file' })).text : '';
-    const found = parseCookieFile(text, path);
-    cookies.push(...found);
-    if (!found.length && path !== flags.cookieJar)
-      createLogger(flags).warn(
-        path.includes('=')
-          ? '--cookie takes a file, so no cookie was loaded. To send one, use --http-header "Cookie: name=value".'
-          : `The cookie file ${path} is missing or empty, so no cookies were loaded from it.`,
-      );
-  }
-  return cookies;
+const readCookieFile = (path: string) => readTextFile(path, { what: 'cookie file' });
+/** A jar that does not exist yet is an empty one. */
+const readJar = async (path: string) => (existsSync(path) ? readCookieFile(path) : { text: '', format: PLAIN_FORMAT });
+
+async function readCookies({ cookie, cookieJar, ...flags }: CommonFlags): Promise<Cookie[]> {
+  const inJar = cookieJar ? parseCookieFile((await readJar(cookieJar)).text, cookieJar) : [];
+  if (!cookie || cookie === cookieJar) return inJar;
+  if (cookie.includes('=') && !existsSync(cookie))
+    throw new LpError('usage', '--cookie takes a file.', {
+      hint: 'To send one cookie, use --http-header "Cookie: name=value".',
+    });
+  const found = parseCookieFile((await readCookieFile(cookie)).text, cookie);
+  if (!found.length) createLogger(flags).warn(`The cookie file ${cookie} holds no cookies.`);
+  return [...found, ...inJar];
 }
 
 /** Reads the files and variables that the flags name. Page events are logged unless `onEvent` is replaced. */
@@ -41,6 +42,7 @@ export async function browserOptionsFrom(flags: CommonFlags): Promise<BrowserOpt
     noProxy: [variable('NO_PROXY'), !flags.httpProxy && 'localhost,127.0.0.1,[::1]'].filter(Boolean).join(),
     insecure: flags.insecure ?? flags.insecureDisableTlsHostVerification,
     headers: flags.httpHeader,
+    headerOrigins: originsIn(process.env.LP_ORIGIN),
     userAgent: flags.userAgent ?? profile?.userAgent,
     limits: flags.limit,
     storageState: { cookies: [...(profile?.cookies ?? []), ...(await readCookies(flags))], origins: profile?.origins },
@@ -57,12 +59,15 @@ export async function startBrowser(flags: CommonFlags, overrides: BrowserOptions
 /** Makes closing the browser write `--cookie-jar`. */
 export function keepCookieJar(browser: Browser, { cookieJar }: CommonFlags): Browser {
   if (!cookieJar) return browser;
+  const before = browser.storageState();
   const close = browser.close.bind(browser);
   browser.close = async () => {
     browser.close = close;
     try {
       const { cookies } = await browser.storageState();
-      await writeAtomic(cookieJar, `${JSON.stringify(cookies, null, 2)}\n`, { mode: 0o600 });
+      const { text, format } = await readJar(cookieJar);
+      const updated = updateCookieFile(text, cookieJar, (await before).cookies, cookies);
+      await writeAtomic(cookieJar, encodeText(updated, format), { mode: 0o600 });
     } finally {
       await close();
     }

@@ -31,6 +31,10 @@ export function goto(tab: Tab, url: string): void {
   else navigate(tab, { request: { url, kind: 'document' } }, 'push');
 }
 
+/** A URL that is loaded again looks like the user's own, though a link or a redirect may have led there. */
+const revisit = (tab: Tab, url: string): void =>
+  tab.state.context.network.distrust(new URL(url), { isPublicOnly: false });
+
 /** `from` is the document that asked, if one did. */
 function navigate(tab: Tab, navigation: Navigation, placement: Placement, from?: LightHost): void {
   const { state } = tab;
@@ -51,6 +55,7 @@ export function traverse(tab: Tab, delta: number): boolean {
   if (!entry) return false;
   const { fetched } = entry;
   const url = (delta === 0 && tab.current?.document.url) || entry.url;
+  revisit(tab, url);
   if (tab.keepsChromium) tab.begin((signal) => visit(tab, fetched ? visitOf(fetched) : { url }, signal, delta), url);
   else if (fetched) tab.begin((signal) => show(tab, fetched, signal, delta));
   else navigate(tab, { request: { url, kind: 'document' } }, delta);
@@ -69,6 +74,7 @@ export async function show(tab: Tab, fetched: Fetched, signal: AbortSignal, plac
   if (refusal && (await context.chromium().catch((error) => cannot(refusal, error)))) {
     if (state.engine !== 'browser') state.escalated('browser', refusal);
     // The site has to see Chromium itself, but a write is never sent again.
+    revisit(tab, source.url);
     const again = method === 'GET' ? { url: source.url, referrer: source.referrer } : visitOf(fetched);
     return visit(tab, again, signal, placement);
   }

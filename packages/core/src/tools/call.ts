@@ -111,7 +111,15 @@ export async function runCall(
   const page = callOptions.page ?? (await context.page());
   const { notes, popups, stop } = watchPage(context, page, warn);
   try {
-    const call: ToolCall = { context, caller, page, options: { signal, timeout }, typed, warn };
+    const call: ToolCall = {
+      context,
+      caller,
+      isConfined: callOptions.isConfined,
+      page,
+      options: { signal, timeout },
+      typed,
+      warn,
+    };
     if (tool.loadsUrl) await loadUrl(call, args.url, record);
     const output = await perform(tool, call, args, record);
     const popup = popups.findLast((tab) => !tab.closed);

@@ -13,6 +13,8 @@ export interface ToolContextOptions {
   caller: Caller;
   /** By default the process's `LP_*` variables. */
   secrets?: Secrets;
+  /** Masks session cookies and tokens for any caller, as for a model. For results that a coding agent may read. */
+  masksLogins?: boolean;
   /** The tab to start on. By default the browser's newest, or else a new one. */
   page?: Page;
   /** Tools besides the built-in ones. One with the same name takes its place. */
@@ -33,6 +35,8 @@ export interface ToolCallOptions {
   timeout?: number;
   /** Takes the place of the context's caller for this call. */
   caller?: Caller;
+  /** Keeps a model from the loopback and private addresses that no person named. */
+  isConfined?: boolean;
   /** Runs on this tab, and leaves the current one as it is. */
   page?: Page;
   /** Takes the place of the context's size cap for this call. Zero means none. */

@@ -3,10 +3,11 @@ import { LpError } from '@lp/base/errors';
 import { writeAtomic } from '@lp/base/files/atomic';
 import { makeFolder } from '@lp/base/files/folder';
 import * as z from 'zod';
+import { markAsOwn } from '../files/ownership.js';
 import { act, named } from './actions.js';
 import { requireTarget, target, targetOf } from './fields.js';
 import { refusePictureOfSecrets } from './guards.js';
-import { resolveInside, writablePath } from './paths.js';
+import { replaceablePath, resolveInside } from './paths.js';
 import { defineTool, type ToolCall } from './tool.js';
 
 async function uploadablePath({ caller, context }: ToolCall, path: string): Promise<string> {
@@ -45,12 +46,14 @@ export const fileTools = [
     async run(call, { path, fullPage, ...args }) {
       const { page, options, caller, context } = call;
       const { workdir = '.' } = context.options;
-      const file = path && (caller === 'model' ? await writablePath(workdir, path, ['.png']) : resolve(workdir, path));
+      const file =
+        path && (caller === 'model' ? await replaceablePath(workdir, path, ['.png']) : resolve(workdir, path));
       await refusePictureOfSecrets(call);
       const bytes = await page.screenshot({ ...options, target: targetOf(args), fullPage });
       if (!file) return { text: `Screenshot of ${page.url}`, images: [{ mimeType: 'image/png', bytes }] };
       makeFolder(dirname(file));
       await writeAtomic(file, bytes);
+      if (caller === 'model') await markAsOwn(workdir, file);
       return { text: `Saved a screenshot to ${file}`, data: { path: file } };
     },
   }),

@@ -2,6 +2,7 @@ import { LpError } from '@lp/base/errors';
 import * as z from 'zod';
 import { describePage } from './changes.js';
 import { loadState, timeout } from './fields.js';
+import { noteWhoChose } from './guards.js';
 import { defineTool } from './tool.js';
 
 export const goto = defineTool({
@@ -11,8 +12,9 @@ export const goto = defineTool({
   input: z.object({ url: z.string(), waitUntil: loadState.optional(), timeout }),
   effect: 'browse',
   recorded: true,
-  async run({ page, options }, { url, waitUntil }) {
-    const data = await page.goto(url, { ...options, waitUntil });
+  async run(call, { url, waitUntil }) {
+    noteWhoChose(call, url);
+    const data = await call.page.goto(url, { ...call.options, waitUntil });
     return { text: `Navigated successfully.${data.status >= 400 ? ` HTTP status ${data.status}.` : ''}`, data };
   },
 });
@@ -39,7 +41,7 @@ export const navigationTools = [
       url: z.string().optional(),
     }),
     effect: 'browse',
-    async run({ context, page, options, caller, typed }, { action = 'list', index, url }) {
+    async run({ context, page, options, caller, isConfined, typed }, { action = 'list', index, url }) {
       const { browser } = context;
       const chosen = index === undefined && action !== 'select' ? page : browser.pages()[index ?? -1];
       if (!chosen)
@@ -50,7 +52,7 @@ export const navigationTools = [
       if (action === 'close') await chosen.close();
       if (action === 'new') {
         context.switchTo(await browser.newPage());
-        if (url) await context.call('goto', { url: typed.url }, { ...options, caller });
+        if (url) await context.call('goto', { url: typed.url }, { ...options, caller, isConfined });
       }
       const current = await context.page();
       const data = browser.pages().map((tab, at) => ({ index: at, url: tab.url, current: tab === current }));

@@ -2,6 +2,7 @@
 import { lstat, realpath } from 'node:fs/promises';
 import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep, win32 } from 'node:path';
 import { LpError } from '@lp/base/errors';
+import { isReplaceable } from '../files/ownership.js';
 
 /** Programs run or trust what is in these, so a model writes nothing there. */
 const CLOSED_FOLDERS = ['.git', '.lp', 'node_modules'];
@@ -42,4 +43,11 @@ export async function writablePath(workdir: string, path: string, extensions: re
   if (!extensions.includes(extname(real).toLowerCase()))
     throw refuse(path, `is not a ${extensions.join(' or ')} file`, `End the name with ${extensions.join(' or ')}.`);
   return real;
+}
+
+/** Where a model may write `path` whole. Afterwards, `markAsOwn` lets it do so again. */
+export async function replaceablePath(workdir: string, path: string, extensions: readonly string[]): Promise<string> {
+  const file = await writablePath(workdir, path, extensions);
+  if (await isReplaceable(workdir, file)) return file;
+  throw refuse(path, 'exists, and lp did not write it or it has been edited since', 'Choose a new file name.');
 }

@@ -1,3 +1,5 @@
+import { isCredentialCookie } from '@lp/base/secrets/redact';
+import { MASK } from '@lp/base/secrets/secrets';
 import type { Cookie } from '@lp/net/types';
 import * as z from 'zod';
 import { defineTool } from './tool.js';
@@ -18,8 +20,10 @@ export const stateTools = [
     description: 'Cookies of this page, of a URL, or all.',
     input: z.object({ url: z.string().optional(), all: z.boolean().optional() }),
     effect: 'read',
-    async run({ page }, filter) {
-      const data = await page.getCookies(filter);
+    async run({ page, caller, context }, filter) {
+      const masks = caller === 'model' || context.options.masksLogins;
+      const cookies = await page.getCookies(filter);
+      const data = cookies.map((cookie) => (masks && isCredentialCookie(cookie) ? { ...cookie, value: MASK } : cookie));
       const none = filter.url && !filter.all ? `No cookies for ${filter.url}.` : 'No cookies.';
       return { text: data.map(lineOf).join('\n') || none, data };
     },

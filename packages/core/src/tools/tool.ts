@@ -35,6 +35,8 @@ export interface ToolResult extends ToolOutput {
 export interface ToolCall {
   context: ToolContext;
   caller: Caller;
+  /** Of private addresses, it may open only those that a person named. */
+  isConfined?: boolean;
   page: Page;
   /** The call's signal, and its `timeout` argument. Pass it to the page. */
   options: CallOptions;

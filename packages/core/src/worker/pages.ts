@@ -1,5 +1,6 @@
 import { LpError, messageOf } from '@lp/base/errors';
 import { latin1 } from '@lp/net/body';
+import { isOrdinaryHeader } from '@lp/net/headers';
 import { isHttp, tryUrl } from '@lp/net/url';
 import { VIEWPORT } from '@lp/web/engine/contract';
 import type { FetchOptions, FetchResult } from '../fetch/types.js';
@@ -42,6 +43,11 @@ export class Pages {
       headed: false,
       learn: false,
     };
+    const credential = Object.keys(options.headers ?? {}).find((name) => !isOrdinaryHeader(name));
+    if (credential && !options.allowHosts)
+      throw new LpError('usage', `The header ${credential} would go to whichever URL a caller names.`, {
+        hint: 'List the hosts that it is for in --allow-hosts (allowHosts in code).',
+      });
     // A mistake in the options shows now, and not with the first request.
     void openBrowser(host, this.#browser).close();
     if (!options.forward) return;

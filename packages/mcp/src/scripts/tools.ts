@@ -1,7 +1,7 @@
 // The tools that record, save, step through and heal scripts.
-import { basename, dirname, extname } from 'node:path';
+import { dirname, extname } from 'node:path';
 import { LpError, makeFolder, toLpError, writeAtomic } from '@lp/core/base';
-import { writablePath } from '@lp/core/frontend';
+import { isReplaceable, markAsOwn, replaceablePath, writablePath } from '@lp/core/frontend';
 import { defineTool, type ToolContext } from '@lp/core/tools';
 import {
   formatOf,
@@ -13,12 +13,13 @@ import {
   Transcript,
 } from '@lp/pandascript/internal';
 import * as z from 'zod';
-import { markAsOwn, scriptPath } from './ownership.js';
+
+const SCRIPT_TYPES = ['.lp', '.js'];
 
 interface Scripts {
   workdir: string;
   transcript: Transcript;
-  recording?: { recorder: Recorder; path: string };
+  recording?: { recorder: Recorder; path: string; isOwn: boolean };
   /** Adds a warning to the result of the call that is running. */
   warn(text: string): void;
 }
@@ -42,10 +43,10 @@ function recordingOf({ recording }: Scripts): NonNullable<Scripts['recording']> 
 }
 
 async function stopRecording(scripts: Scripts): Promise<{ path: string; line_count: number }> {
-  const { recorder, path } = recordingOf(scripts);
+  const { recorder, path, isOwn } = recordingOf(scripts);
   scripts.recording = undefined;
   const { lineCount } = await recorder.stop();
-  await markAsOwn(scripts.workdir, recorder.path);
+  if (isOwn) await markAsOwn(scripts.workdir, recorder.path);
   return { path, line_count: lineCount };
 }
 
@@ -72,7 +73,7 @@ export const scriptTools = [
     async run({ context }, args) {
       const { workdir, transcript } = scriptsOf(context);
       const path = extname(args.path) ? args.path : `${args.path}.js`;
-      const file = await scriptPath(workdir, path);
+      const file = await replaceablePath(workdir, path, SCRIPT_TYPES);
       if (!args.script?.trim() && !transcript.items.length)
         throw new LpError('usage', 'There are no steps to save.', { hint: 'Open a page first, or give a script.' });
       const text = args.script?.trim() ? checkedScript(args.script, path, context) : transcript.print(formatOf(file));
@@ -94,9 +95,12 @@ export const scriptTools = [
         throw new LpError('usage', `Already recording to ${scripts.recording.path}.`, {
           hint: 'Call record_stop first.',
         });
-      const file = await scriptPath(scripts.workdir, path);
+      const { workdir } = scripts;
+      // Steps may be added to any `.lp` script, but a `.js` file may be any program's.
+      const file = await (formatOf(path) === 'js' ? replaceablePath : writablePath)(workdir, path, SCRIPT_TYPES);
+      const isOwn = await isReplaceable(workdir, file);
       makeFolder(dirname(file));
-      scripts.recording = { recorder: await Recorder.start(file, context, { onWarning: scripts.warn }), path };
+      scripts.recording = { recorder: await Recorder.start(file, context, { onWarning: scripts.warn }), path, isOwn };
       return { text: `recording started: ${path}` };
     },
   }),
@@ -158,14 +162,16 @@ export const scriptTools = [
     async run({ context }, { path, replacements }) {
       const { workdir } = scriptsOf(context);
       const file = await writablePath(workdir, path, ['.lp']);
-      // The backup could be a link to somewhere else.
-      await writablePath(dirname(file), `${basename(file)}.bak`, ['.bak']);
       const hide = (line: string) => context.secrets.toPlaceholders(line, { secretsOnly: true });
-      await healScript(
+      const isOwn = await isReplaceable(workdir, file);
+      const { backup } = await healScript(
         file,
         replacements.map((each) => ({ original: each.original_line, lines: each.replacement_lines.map(hide) })),
       );
-      return { text: `healed ${replacements.length} line(s) in ${path}; backup at ${path}.bak` };
+      if (isOwn) await markAsOwn(workdir, file);
+      return {
+        text: `healed ${replacements.length} line(s) in ${path}; backup at ${path}${backup.slice(file.length)}`,
+      };
     },
   }),
 ];

@@ -1,4 +1,4 @@
-import { readFile, stat } from 'node:fs/promises';
+import { lstat, readFile, stat } from 'node:fs/promises';
 import { encodeText, LpError, writeAtomic } from '@lp/core/base';
 import { ScriptError } from '../lp/error.js';
 import { readScript, refuseIfReadOnly } from '../lp/file.js';
@@ -67,7 +67,9 @@ export async function healScript(path: string, replacements: readonly Replacemen
     lines.splice(edit.line - 1, edit.endLine - edit.line + 1, ...added);
   }
   await refuseIfReadOnly(path);
-  const backup = `${path}.bak`;
+  // An earlier backup may be the user's own, or the only copy of the script as they wrote it.
+  let backup = `${path}.bak`;
+  for (let count = 2; await lstat(backup).catch(() => undefined); count++) backup = `${path}.${count}.bak`;
   await writeAtomic(backup, await readFile(path), { mode: (await stat(path)).mode });
   await writeAtomic(path, encodeText(lines.join('\n'), format));
   return { backup };

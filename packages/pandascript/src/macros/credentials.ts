@@ -1,4 +1,4 @@
-import { LpError, type Secrets } from '@lp/core/base';
+import { isLoopback, LpError, originsIn, type Secrets } from '@lp/core/base';
 
 export interface Credentials {
   username: string;
@@ -10,16 +10,9 @@ const PASSWORD_FIELDS = ['PASSWORD', 'PASS'];
 
 const SITE_NAME = new RegExp(`^\\$LP_(\\w+)_(?:${[...USER_FIELDS, ...PASSWORD_FIELDS].join('|')})$`);
 
-function isOriginOf(setting: string, url: URL): boolean {
-  return setting.split(/[\s,]+/).some((site) => {
-    const written = site.includes('://') ? site : `https://${site}`;
-    return URL.canParse(written) && new URL(written).origin === url.origin;
-  });
-}
-
 /**
  * The `<SITE>` whose variables belong to this page: the one whose `LP_<SITE>_ORIGIN` lists it, or the one that its
- * host is named for. Failing that it is the only site that has variables, unless plain `LP_PASSWORD` is set.
+ * host is named for. Failing that, on loopback, it is the only site that has variables, unless plain `LP_PASSWORD` is set.
  */
 function siteOf(url: URL, secrets: Secrets): string | undefined {
   const named = secrets.placeholders().flatMap((placeholder) => SITE_NAME.exec(placeholder)?.[1] ?? []);
@@ -30,9 +23,9 @@ function siteOf(url: URL, secrets: Secrets): string | undefined {
   const isSet = (prefix: string) => PASSWORD_FIELDS.some((field) => secrets.get(prefix + field));
   const complete = unpinned.filter((site) => isSet(`$LP_${site}_`));
   return (
-    sites.find((site) => isOriginOf(originOf(site) ?? '', url)) ??
+    sites.find((site) => originsIn(originOf(site)).includes(url.origin)) ??
     unpinned.find((site) => labels.includes(site.replaceAll('_', ''))) ??
-    (complete.length === 1 && !isSet('$LP_') ? complete[0] : undefined)
+    (isLoopback(url.hostname) && complete.length === 1 && !isSet('$LP_') ? complete[0] : undefined)
   );
 }
 

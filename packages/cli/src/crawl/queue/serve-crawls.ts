@@ -1,7 +1,14 @@
 import type { BrowserOptions } from '@lp/core';
-import { Secrets, sleep, toLpError, unlessAborted } from '@lp/core/base';
+import { sleep, toLpError, unlessAborted } from '@lp/core/base';
 import { type Crawling, loadCrawler } from '@lp/core/crawler';
-import { browserOptionsFrom, type CommonFlags, createLogger, interruption, setGracePeriod } from '@lp/core/frontend';
+import {
+  browserOptionsFrom,
+  type CommonFlags,
+  commandSecrets,
+  createLogger,
+  interruption,
+  setGracePeriod,
+} from '@lp/core/frontend';
 import { type SharedOptions, sharedOptions } from '../settings.js';
 import { CRAWLS, type CrawlRecord, connectRedis, forgetCrawl, keysOf, PROTOCOL } from './redis.js';
 import { PageWorker } from './worker.js';
@@ -26,7 +33,7 @@ export function mergeOptions(own: BrowserOptions, asked: SharedOptions, { common
 
 /** Works for every crawl on one Redis, until it is stopped. */
 export async function serveCrawls(flags: WorkerFlags): Promise<void> {
-  const secrets = new Secrets();
+  const secrets = commandSecrets();
   const log = createLogger(flags, (text) => secrets.mask(text));
   const [crawling, own] = await Promise.all([loadCrawler(), browserOptionsFrom(flags)]);
   own.onEvent = (event) => event.type === 'warning' || log.pageEvent(event);

@@ -129,6 +129,7 @@ class Daemon {
       for (const [name, value] of Object.entries(env))
         if (!TEMPORARY_FOLDER_VARIABLES.includes(name)) process.env[name] = value;
       session.secrets.setEnv({ ...librettoVariables(), ...env });
+      session.secrets.useAll();
       session.listen((type, text) => {
         // A page's warning comes both as an event and with the result of a tool.
         const masked = session.recorder.mask(text);

@@ -34,6 +34,7 @@ export class Session {
   #held: Parameters<Say>[] = [];
 
   constructor(config: SessionConfig, state: SessionState, end: Session['end']) {
+    this.secrets.useAll();
     this.config = config;
     this.state = state;
     this.end = end;
@@ -66,7 +67,7 @@ export class Session {
       hide: (secret) => secrets.hide(secret),
       overrides: { onEvent: (event, page) => this.#onEvent(event, page) },
     });
-    const tools = new ToolContext({ browser: started.browser, caller: 'person', secrets });
+    const tools = new ToolContext({ browser: started.browser, caller: 'person', masksLogins: true, secrets });
     this.#started = { ...started, tools };
     lendPages(started.browser);
     this.recorder.watchTools(tools, (page) => this.idOf(page));

@@ -176,6 +176,8 @@ async function converse(job: Job, task: string): Promise<Passed & { attempts: nu
     if (flags.url) await context.call('goto', { url: flags.url }, { signal: run.signal });
     const prompt =
       expected === undefined ? task : `${task}\n\nThe output must have these fields and values: ${shown(expected)}`;
+    context.secrets.nameSitesIn(task);
+    context.secrets.nameSite((await context.page()).url);
     const { text, stopped } = await chat.ask(prompt, { signal: run.signal, run });
     if (passed) return { ...passed, attempts };
     if (chat.outage && attempts === 0) throw chat.outage;

@@ -2,11 +2,10 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { messageOf, within } from '@lp/core/base';
+import { messageOf, redactorFor, within } from '@lp/core/base';
 import { isWrite, type RequestRecord } from '@lp/core/net';
 import { dropHalfLine, LOGS } from '../store.js';
 import type { ActionEntry, NetworkEntry } from './entries.js';
-import { redactorFor } from './redact.js';
 
 const MIB = 1024 * 1024;
 const PREVIEW_LENGTH = 4096;

@@ -1,10 +1,10 @@
-// A `.js` file may be any program's, so a client can replace only one that lp wrote and nobody has changed since.
+// A model or an MCP client can replace only a file that lp wrote for one, and that nobody has changed since.
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { LpError, stateDir, writeAtomic } from '@lp/core/base';
-import { writablePath } from '@lp/core/frontend';
-import { formatOf } from '@lp/pandascript/internal';
+import { LpError } from '@lp/base/errors';
+import { writeAtomic } from '@lp/base/files/atomic';
+import { stateDir } from '@lp/base/files/state';
 
 const VERSION = 1;
 
@@ -14,14 +14,16 @@ const receiptOf = (workdir: string, file: string): string =>
 
 /** Notes that lp wrote the file as it now is. */
 export async function markAsOwn(workdir: string, file: string): Promise<void> {
-  if (formatOf(file) !== 'js') return;
   await writeAtomic(
     receiptOf(workdir, file),
     `${JSON.stringify({ version: VERSION, sha256: sha256(await readFile(file)) })}\n`,
   );
 }
 
-async function isOwn(workdir: string, file: string, content: Uint8Array): Promise<boolean> {
+/** Whether replacing the file would lose nothing of the user's: it is absent, or as lp wrote it. */
+export async function isReplaceable(workdir: string, file: string): Promise<boolean> {
+  const content = await readFile(file).catch((error) => (error.code === 'ENOENT' ? undefined : Promise.reject(error)));
+  if (!content?.length) return true;
   const path = receiptOf(workdir, file);
   const receipt = await readFile(path, 'utf8')
     .then(JSON.parse)
@@ -31,15 +33,4 @@ async function isOwn(workdir: string, file: string, content: Uint8Array): Promis
       hint: 'Upgrade lp, or choose another file name.',
     });
   return receipt?.sha256 === sha256(content);
-}
-
-/** Where a client may write the script at `path`. */
-export async function scriptPath(workdir: string, path: string): Promise<string> {
-  const file = await writablePath(workdir, path, ['.lp', '.js']);
-  if (formatOf(file) !== 'js') return file;
-  const content = await readFile(file).catch((error) => (error.code === 'ENOENT' ? undefined : Promise.reject(error)));
-  if (!content || (await isOwn(workdir, file, content))) return file;
-  throw new LpError('path_refused', `${path} exists, and lp did not write it or it has been edited since.`, {
-    hint: 'Choose a new file name.',
-  });
 }
