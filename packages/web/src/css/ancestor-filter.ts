@@ -10,17 +10,17 @@ export interface Ancestor {
   readonly parent: Ancestor | undefined;
   readonly depth: number;
   /** Its tag, id, classes and attribute names. */
-  readonly words: readonly string[];
+  readonly words: readonly { hash: number }[];
 }
 
 /** Counts the words of an element's ancestors, which rules out most descendant selectors without a walk up the tree. */
 export class AncestorFilter {
   private readonly counts = new Uint32Array(SLOTS);
   /** From the root down, each with the words that were counted for it. */
-  private readonly path: { ancestor: Ancestor; words: readonly string[] }[] = [];
+  private readonly path: { ancestor: Ancestor; words: readonly { hash: number }[] }[] = [];
 
-  private count(words: readonly string[], change: number): void {
-    for (const word of words) (this.counts[hashOf(word)] as number) += change;
+  private count(words: readonly { hash: number }[], change: number): void {
+    for (const { hash } of words) (this.counts[hash] as number) += change;
   }
 
   /** Makes it count this element and its ancestors. Going through a tree in order costs one step for each element. */
@@ -31,10 +31,12 @@ export class AncestorFilter {
     let shared = parent;
     for (; shared && path[shared.depth]?.ancestor !== shared; shared = shared.parent) missing.push(shared);
     this.leave(shared ? shared.depth + 1 : 0);
-    for (const ancestor of missing.reverse()) {
-      path.push({ ancestor, words: ancestor.words });
-      this.count(ancestor.words, 1);
-    }
+    for (const ancestor of missing.reverse()) this.enter(ancestor);
+  }
+
+  private enter(ancestor: Ancestor): void {
+    this.path.push({ ancestor, words: ancestor.words });
+    this.count(ancestor.words, 1);
   }
 
   /** Stops counting the ancestors at this depth and below. */

@@ -96,7 +96,11 @@ function styleDocument(document: PageRoot, viewport: Viewport, sheets: Map<strin
     else element.live = { style };
     if (style.display === 'none') continue;
     if (element.frame) styleDocument(element.frame, viewportIn(element, viewport), sheets);
-    else for (const child of flatChildren(element)) if (isElement(child)) pending.push([child, styled]);
+    else if (element.shadow || element.name === 'slot')
+      for (const child of flatChildren(element).filter(isElement)) pending.push([child, styled]);
+    else
+      for (let child = element.lastChild; child; child = child.prev)
+        if (isElement(child)) pending.push([child, styled]);
   }
 }
 

@@ -4,7 +4,7 @@ import type { Watcher } from '../tree/mutate.js';
 import { Style } from './computed.js';
 import { ATTRIBUTES, type Changes, ELEMENTS, STATE, TEXT } from './dependencies.js';
 import { CELL_HINTS } from './hints.js';
-import { type Matched, wordsOf } from './matching.js';
+import type { Matched } from './matching.js';
 import { LONGHANDS } from './properties.js';
 import { type Styled, Styles } from './styles.js';
 import type { Viewport } from './values/numbers.js';
@@ -266,7 +266,7 @@ export class LiveStyles extends Styles {
     const { element, tree, parent, depth } = styled;
     this.filter.leave(depth);
     this.filter.moveTo(parent);
-    styled.words = wordsOf(element);
+    styled.words = this.vocabulary.wordsOf(element);
     styled.matched = this.matcher.match(element, tree, styled.words, parent?.style);
     this.keep(styled);
   }

@@ -15,6 +15,7 @@ import { type Entry, RuleSet, shapesText } from './rule-set.js';
 import { stripComments } from './scan.js';
 import { parseSheet } from './sheet.js';
 import { FOREIGN_SHEET, HTML_SHEET, QUIRKS_SHEET } from './user-agent.js';
+import type { Word } from './words.js';
 
 /** A selector whose result may change while the attributes of the element and its ancestors do not. */
 export interface Watch {
@@ -41,7 +42,6 @@ interface Match {
 }
 
 const CACHED_CHARACTERS = 1_000_000;
-const NO_ENTRIES: Entry[] = [];
 const NO_VIEWPORT = { width: 0, height: 0 };
 
 const blockFrom = (origin: Origin) =>
@@ -50,33 +50,20 @@ const blockFrom = (origin: Origin) =>
     shapesText: shapesText(stripComments(css)),
   }));
 const [hintBlock, attributeBlock] = [blockFrom(ORIGINS.hint), blockFrom(ORIGINS.attribute)];
-const classesIn = cachedByText(CACHED_CHARACTERS, (classes) => tokensOf(classes.toLowerCase()));
 
-const builtIn = new Map<string, RuleSet>();
+const userAgentSets = new Map<string, RuleSet>();
 
 function userAgentRules(mode: 'html' | 'quirks' | 'foreign', textOnly: boolean): RuleSet {
   const texts = { html: [HTML_SHEET], quirks: [HTML_SHEET, QUIRKS_SHEET], foreign: [FOREIGN_SHEET] }[mode];
   const rules =
-    builtIn.get(mode + textOnly) ??
+    userAgentSets.get(mode + textOnly) ??
     new RuleSet(
       texts.map((text) => ({ sheet: parseSheet(text), imported: [] })),
       NO_VIEWPORT,
       textOnly,
     );
-  builtIn.set(mode + textOnly, rules);
+  userAgentSets.set(mode + textOnly, rules);
   return rules;
-}
-
-/** The tag, id, classes and attribute names that selectors are indexed by. */
-export function wordsOf(element: PageElement): string[] {
-  const { name, attribs } = element;
-  const words = [isHtml(element) ? name : name.toLowerCase()];
-  for (const attribute in attribs) {
-    words.push(attribute.toLowerCase());
-    if (attribute === 'id') words.push((attribs.id as string).toLowerCase());
-    else if (attribute === 'class') for (const word of classesIn(attribs.class as string)) words.push(word);
-  }
-  return words;
 }
 
 const byStrength = (a: Match, b: Match) =>
@@ -123,14 +110,18 @@ export class RuleMatcher {
   }
 
   /** The ancestor filter must be at the element's parent. */
-  match(element: PageElement, tree: PageRoot, words: readonly string[], parentStyle: Style | undefined): Matched {
+  match(element: PageElement, tree: PageRoot, words: readonly Word[], parentStyle: Style | undefined): Matched {
     this.element = element;
     this.parentStyle = parentStyle;
     this.matches = [];
     this.watches = undefined;
     if (!isHtml(element)) this.foreignRules ??= userAgentRules('foreign', this.textOnly);
-    this.offerIndexed((!isHtml(element) && this.foreignRules) || this.htmlRules, ORIGINS.userAgent, tree, words);
-    this.offerIndexed(this.rulesOf(tree), ORIGINS.ownTree, tree, words);
+    const [builtIn, authored] = [(!isHtml(element) && this.foreignRules) || this.htmlRules, this.rulesOf(tree)];
+    for (const word of words) {
+      word.lookUp(builtIn, authored);
+      if (word.builtIn) this.offerAll(word.builtIn, ORIGINS.userAgent, tree);
+      if (word.authored) this.offerAll(word.authored, ORIGINS.ownTree, tree);
+    }
     this.offerOtherTrees(tree);
     this.offerAttribute(hintsOf(element), hintBlock);
     this.offerAttribute(element.attribs.style, attributeBlock);
@@ -159,11 +150,9 @@ export class RuleMatcher {
       this.matches.push({ applied: block.applied, specificity: 0, order: 0, pseudo: undefined });
   }
 
-  private offerIndexed({ byKey }: RuleSet, origin: Origin, tree: PageRoot, words: readonly string[]): void {
-    if (byKey.size === 0) return;
-    for (let at = -1; at < words.length; at++)
-      for (const entry of byKey.get(at < 0 ? '' : (words[at] as string)) ?? NO_ENTRIES)
-        if (this.filter.mayHave(entry.selector.ancestorHashes)) this.offer(entry, origin, tree, this.element);
+  private offerAll(entries: readonly Entry[], origin: Origin, tree: PageRoot): void {
+    for (const entry of entries)
+      if (this.filter.mayHave(entry.selector.ancestorHashes)) this.offer(entry, origin, tree, this.element);
   }
 
   /** Offers the rules for `:host`, `::slotted()` and `::part()`. */

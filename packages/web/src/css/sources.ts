@@ -3,6 +3,7 @@ import type { PageElement, PageRoot } from '../read/snapshot.js';
 import { textOf } from '../read/text.js';
 import { baseUrlOf, resolveUrl } from '../read/urls.js';
 import { filterElements, hasAttribute, tokensOf } from '../read/walk.js';
+import { memoize } from '../tree/memos.js';
 import { isSupported, matchesMedia } from './conditions.js';
 import { parseSheet, type Setting, type Sheet } from './sheet.js';
 import type { Viewport } from './values/numbers.js';
@@ -32,6 +33,12 @@ export function ownsSheet(element: PageElement): boolean {
   return isStylesheet && Boolean(attribs.href?.trim()) && !hasAttribute(element, 'disabled');
 }
 
+const candidatesIn = memoize((root: PageRoot) =>
+  filterElements(root, ({ name }) => name === 'style' || name === 'link'),
+);
+
+export const sheetOwnersIn = (root: PageRoot): PageElement[] => candidatesIn(root).filter(ownsSheet);
+
 /** The sheets of a root's `style` and `link` elements, and its adopted ones, in the order of the cascade. */
 export function sourcesOf(root: PageRoot, viewport: Viewport, sheetAt: SheetAt): Source[] {
   let imports = 0;
@@ -48,7 +55,7 @@ export function sourcesOf(root: PageRoot, viewport: Viewport, sheetAt: SheetAt):
     return { sheet, imported };
   }
 
-  const active = filterElements(root, ownsSheet).filter(
+  const active = sheetOwnersIn(root).filter(
     ({ attribs }) => !/\balternate\b/i.test(attribs.rel ?? '') && matchesMedia(attribs.media ?? '', viewport),
   );
   // Of the sheets that have a title, only those with the first one apply.

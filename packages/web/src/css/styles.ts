@@ -5,11 +5,12 @@ import { cachedByText } from './bounded-cache.js';
 import { applied, ORIGINS } from './cascade.js';
 import { type Environment, type FontUnits, Style } from './computed.js';
 import { Block } from './declarations.js';
-import { type Matched, RuleMatcher, wordsOf } from './matching.js';
+import { type Matched, RuleMatcher } from './matching.js';
 import { type RuleSet, ruleSetOf } from './rule-set.js';
 import { type SheetAt, sourcesOf } from './sources.js';
 import type { ComputedStyle, PseudoElement, StyleSource } from './style.js';
 import type { Viewport } from './values/numbers.js';
+import { Vocabulary, type Word } from './words.js';
 
 export interface StyleOptions {
   viewport: Viewport;
@@ -24,7 +25,7 @@ export interface Styled extends Ancestor {
   readonly element: PageElement;
   readonly tree: PageRoot;
   readonly parent: Styled | undefined;
-  words: readonly string[];
+  words: readonly Word[];
   matched: Matched;
   style: Style;
 }
@@ -36,6 +37,7 @@ export class Styles implements StyleSource<PageElement> {
   protected readonly document: PageRoot;
   protected readonly environment: Environment;
   protected readonly filter = new AncestorFilter();
+  protected readonly vocabulary = new Vocabulary();
   protected readonly matcher: RuleMatcher;
   protected readonly ruleSets = new Map<PageRoot, RuleSet>();
   protected readonly styled = new Map<PageElement, Styled>();
@@ -68,7 +70,7 @@ export class Styles implements StyleSource<PageElement> {
   /** Works out an element's style, given its parent's, and does not keep it. */
   compute(element: PageElement, parent: Styled | undefined): Styled {
     const tree = parent && element.parent === parent.element ? parent.tree : rootOf(element);
-    const words = wordsOf(element);
+    const words = this.vocabulary.wordsOf(element);
     this.filter.moveTo(parent);
     const matched = this.matcher.match(element, tree, words, parent?.style);
     const style = this.styleFrom(matched, element, parent);
