@@ -153,6 +153,63 @@ describe('what is shown', () => {
   });
 });
 
+describe('documentation', () => {
+  const fenced = (code) => `\`\`\`\n${code}\n\`\`\``;
+  const square = '<math><msup><mi>k</mi><mn>2</mn></msup></math>';
+
+  test.each([
+    [
+      'MathML',
+      '<math><mfrac><mn>1</mn><msqrt><mi>x</mi><mo>+</mo><mn>2</mn></msqrt></mfrac></math>',
+      '$\\frac{1}{\\sqrt{x+2}}$',
+    ],
+    ['a formula of its own', 'So <math display=block><msub><mi>a</mi><mn>10</mn></msub></math>', 'So\n\n$$a_{10}$$'],
+    ['MathJax 2', `<span class=MathJax>k2${square}</span><script type=math/tex>k^{2}</script>`, '$k^{2}$'],
+    ['MathJax 3', `<mjx-container class=MathJax><mjx-c>k2</mjx-c>${square}</mjx-container>`, '$k^2$'],
+    ['TeX that was not typeset', '<span class=math>\\(a_1\\)</span>', '$a_1$'],
+    [
+      'line numbers',
+      '<pre><span class=linenos>1</span>x = 5\n<span class=linenos>2</span><b>6</b></pre>',
+      fenced('x = 5\n6'),
+    ],
+    ['a column of line numbers', '<table><tr><td><pre>1\n2</pre><td><pre>a\nb</pre></table>', fenced('a\nb')],
+    [
+      'a row for each line',
+      '<pre><table><tr><td class=hljs-ln-numbers>1<td>a<tr><td class=hljs-ln-numbers>2<td> b</table></pre>',
+      fenced('a\n b'),
+    ],
+    ['a listing of numbers', '<pre class=line-numbers><code>1\n2</code></pre>', fenced('1\n2')],
+    ['copy buttons', '<div><button>Copy</button><pre><button>Run</button>make</pre></div>', fenced('make')],
+    ['a copy button with no listing', '<p><button>Copy</button></p>', 'Copy'],
+    [
+      'definitions',
+      '<dl><dt>a<dt>b<dd>One<dd>Two<dl><dt>c<dd>Three</dl></dl>',
+      '- a\n- b\n  One\n  Two\n\n  - c\n    Three',
+    ],
+    [
+      'a span that ends with its group',
+      '<table><tbody><tr><td rowspan=0>a<td>1<tr><td>2<tbody><tr><td>b<td>3</table>',
+      '| a | 1 |\n|---|---|\n| a | 2 |\n| b | 3 |',
+    ],
+    [
+      'headings over headings',
+      '<table><tr><th rowspan=2>Bird<th colspan=2>2020<tr><th>May<th>June<tr><td>Owl<td colspan=2>4</table>',
+      '| Bird | 2020 May | 2020 June |\n|---|---|---|\n| Owl | 4 | 4 |',
+    ],
+    [
+      'generated text, but no ornament',
+      '<style>b::after{content:"12"}b::before{content:"•"}</style><p>Left: <b></b>',
+      'Left: **12**',
+    ],
+  ])('%s', async (_, page, expected) => expect(await markdown(page)).toBe(expected));
+
+  test('select and omit choose the parts, and link targets can be left out', async () => {
+    const page = '<p>No</p><div>A <a href=/b>b</a><div>c <i>ad</i></div></div><div><img src=d.png alt=d></div>';
+    expect(await markdown(page, { select: 'div', omit: 'i', linkTargets: false })).toBe('A b\nc\n\nd');
+    await expect(markdown(page, { select: 'main' })).rejects.toMatchObject({ code: 'not_found' });
+  });
+});
+
 describe('main', () => {
   const prose = (word) => `<p>${`${word} is a word in a sentence. `.repeat(8)}</p>`;
 
@@ -172,6 +229,39 @@ describe('main', () => {
       main: true,
     });
     expect(text.match(/^## .*/gm)).toEqual(['## intro', '## related-work']);
+  });
+
+  test.each([
+    ['a section about comments', `<section id=comments><h2>Comments</h2>${prose('Own')}</section>`],
+    [
+      'a section with a long id',
+      `<div class=sect2 id=share-subscription><div><h2>Slots</h2></div>${prose('Own')}</div>`,
+    ],
+    ['a warning', '<aside class="admonition warning"><p>Own risk</p></aside>'],
+    ['a note at the side', `<aside class=sidebar>${prose('Own')}</aside>`],
+    ['a footnote', '<aside role=doc-footnote><a href=#r>1</a> Own</aside>'],
+    ['an example', '<div id=login-example><pre>Own()</pre></div>'],
+    ['a definition', '<dl><dt id=http.cookies.Morsel>Own<dd>Text</dl>'],
+    ['its contents', '<div class=toc><a href=/one>Own chapter</a></div>'],
+  ])('keeps %s', async (_, part) => {
+    expect(await markdown(`<main><h1>Guide</h1>${prose('A').repeat(5)}${part}</main>`, { main: true })).toContain(
+      'Own',
+    );
+  });
+
+  test.each([
+    ['a thread', `<section id=comments><h2>2 replies</h2><div class=comment>${prose('Other')}</div></section>`],
+    ['teasers', `<div class=related-posts>${prose('Other')}</div>`],
+    ['a pager', '<nav><a href=/2>Other page</a></nav>'],
+  ])('drops %s from inside main', async (_, part) => {
+    expect(await markdown(`<main><h1>Guide</h1>${prose('A').repeat(5)}${part}</main>`, { main: true })).not.toContain(
+      'Other',
+    );
+  });
+
+  test.each(['main', 'div'])('prefers a short %s to a long footer', async (name) => {
+    const page = `<${name}><h1>Modules</h1><a href=/a>winreg</a></${name}><div class=footer>${prose('Legal')}</div>`;
+    expect(await markdown(page, { main: true, linkTargets: false })).toBe('# Modules\n\nwinreg');
   });
 
   test('gives the main element of a page with no prose', async () => {

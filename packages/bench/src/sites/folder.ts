@@ -1,6 +1,8 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { IncomingMessage, RequestListener } from 'node:http';
-import { extname, join, posix } from 'node:path';
+import { extname, join, posix, sep } from 'node:path';
+import { LpError } from '@lp/core/base';
 import { listen, type Sites } from './server.js';
 
 const TYPES: Record<string, string> = {
@@ -28,6 +30,15 @@ function typeOf(file: string, body: Buffer): string {
   const type = TYPES[extname(file).toLowerCase()] ?? 'application/octet-stream';
   // A saved page has lost its header, and is most often saved as UTF-8 whatever its meta tag says.
   return type.startsWith('text/') && Buffer.from(body.toString()).equals(body) ? `${type}; charset=utf-8` : type;
+}
+
+/** The paths of a folder's pages, as in a URL. */
+export function htmlFilesIn(folder: string): string[] {
+  const hint = 'Give the root folder of a site.';
+  if (!existsSync(folder)) throw new LpError('bad_file', `Cannot read the folder ${folder}.`, { hint });
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => /\.html?$/i.test(file));
+  if (files.length === 0) throw new LpError('bad_file', `${folder} has no HTML file.`, { hint });
+  return files.map((file) => file.split(sep).map(encodeURIComponent).join('/')).sort();
 }
 
 /** Answers from a folder as a static host does, and lets clients keep its files. */

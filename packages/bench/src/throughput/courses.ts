@@ -1,7 +1,7 @@
 // The pages of one race: a site served from a folder, a list of URLs, or one of the bench's own workloads.
-import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, sep } from 'node:path';
-import { LpError } from '@lp/core/base';
+import { existsSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { htmlFilesIn } from '../sites/folder.js';
 import type { Answer, Job } from './job.js';
 import { WORKLOADS, type Workload, type WorkloadName } from './workloads.js';
 
@@ -30,13 +30,8 @@ const MANUALS = {
 export const MANUAL_PACKAGES = Object.keys(MANUALS);
 export const installedManuals = (): string[] => Object.values(MANUALS).filter((folder) => existsSync(folder));
 
-/** The paths of a folder's pages, as in a URL. */
 export function pagesIn(folder: string): string[] {
-  const hint = 'Give --site the root folder of a site.';
-  if (!existsSync(folder)) throw new LpError('bad_file', `Cannot read the folder ${folder}.`, { hint });
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => /\.html?$/i.test(file));
-  if (files.length === 0) throw new LpError('bad_file', `${folder} has no HTML file.`, { hint });
-  const paths = files.map((file) => file.split(sep).map(encodeURIComponent).join('/')).sort();
+  const paths = htmlFilesIn(folder);
   const articles = paths.filter((path) => !NOT_AN_ARTICLE.test(path));
   return articles.length > 0 ? articles : paths;
 }

@@ -83,7 +83,7 @@ export async function settingsOf(
 /** Flags that are given again win, unless the new rows would then not fit the old ones. */
 export function resumed(past: Settings, given: Settings, flags: CrawlFlags): Settings {
   const reading = { ...past.reading, ...given.reading };
-  const changed = (['dump', 'extract', 'main', 'links'] as const).find(
+  const changed = (['dump', 'extract', 'main', 'select', 'omit', 'links'] as const).find(
     (name) => JSON.stringify(reading[name]) !== JSON.stringify(past.reading[name]),
   );
   const changedOutput = (['format', 'each'] as const).find((name) => flags[name] && flags[name] !== past[name]);

@@ -7,6 +7,9 @@ export interface FetchFlags extends CommonFlags {
   input?: string;
   dump?: string;
   main?: boolean;
+  select?: string;
+  omit?: string;
+  linkTargets?: boolean;
   extract?: string;
   screenshot?: string;
   fullPage?: boolean;
@@ -42,7 +45,7 @@ export async function urlsOf(given: string[], { input }: FetchFlags): Promise<st
 /** Checks the flags once, so that a bad schema is one error and not one for each URL. */
 export async function fetchOptionsOf(flags: FetchFlags): Promise<FetchOptions> {
   const limits = { ...DEFAULT_LIMITS, ...flags.limit };
-  const { main, waitSelector, waitScript, extract } = flags;
+  const { main, select, omit, waitSelector, waitScript, extract } = flags;
   const schemaFile = extract?.startsWith('@') ? extract.slice(1) : undefined;
   const options: FetchOptions = {
     dump: (flags.dump === TREE_ALIAS ? 'tree' : flags.dump) as Dump | undefined,
@@ -53,6 +56,9 @@ export async function fetchOptionsOf(flags: FetchFlags): Promise<FetchOptions> {
     pdf: flags.pdf !== undefined,
     timeout: flags.timeout && flags.timeout * 1000,
     main,
+    select,
+    omit,
+    linkTargets: flags.linkTargets === false ? false : undefined,
     waitSelector,
     waitScript,
   };

@@ -36,8 +36,8 @@ export const emptyResult = (url: string): FetchResult => ({
 });
 
 export function readingOf(options: PageReading): PageReading {
-  const { dump, main, extract, links, waitSelector, waitScript, timeout } = options;
-  return { dump, main, extract, links, waitSelector, waitScript, timeout };
+  const { dump, main, select, omit, linkTargets, extract, links, waitSelector, waitScript, timeout } = options;
+  return { dump, main, select, omit, linkTargets, extract, links, waitSelector, waitScript, timeout };
 }
 
 /** Loads the tasks of one crawl in one browser. */

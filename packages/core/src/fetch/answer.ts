@@ -2,11 +2,11 @@ import type { HeaderMap } from '@lp/net/types';
 import { factsOf, type PageFacts } from '@lp/web/read/facts';
 import { formsOf, linkUrls, structuredDataOf, toHtml, toMarkdown, toTree } from '@lp/web/read/index';
 import type { View } from '@lp/web/read/snapshot';
-import type { ExtractSchema } from '@lp/web/read/types';
+import type { ExtractSchema, MarkdownOptions } from '@lp/web/read/types';
 import type { Dump, FetchOptions, FetchResult } from './types.js';
 
 /** What to read from a page. It is plain data, so that it can go to another thread. */
-export interface Reading extends Pick<FetchOptions, 'dump' | 'main' | 'links'> {
+export interface Reading extends Pick<FetchOptions, 'dump' | 'links'>, MarkdownOptions {
   schema?: ExtractSchema;
   facts?: boolean;
 }
@@ -17,17 +17,17 @@ export type Answer = Pick<FetchResult, 'content' | 'data' | 'links'> & { facts?:
 /** Whether the dump leaves out what is hidden, and so needs the stylesheets. */
 export const needsStyles = ({ dump }: Reading): boolean => dump === 'markdown' || dump === 'tree';
 
-function dumpView(view: View, dump: Dump, { main }: Reading, headers: HeaderMap): string {
+function dumpView(view: View, dump: Dump, reading: Reading, headers: HeaderMap): string {
   const { snapshot } = view;
   switch (dump) {
     case 'markdown':
-      return toMarkdown(snapshot, { main });
+      return toMarkdown(snapshot, reading);
     case 'html':
-      return toHtml(snapshot);
+      return toHtml(snapshot, snapshot.root, reading);
     case 'tree':
       return toTree(view, {});
     case 'links':
-      return linkUrls(snapshot).join('\n');
+      return linkUrls(snapshot, reading).join('\n');
     case 'structured':
       return JSON.stringify(structuredDataOf(snapshot, headers));
     case 'forms':

@@ -7,7 +7,9 @@ import { extract } from '../page/extract.js';
 import type { Interceptor } from '../page/tab-state.js';
 import { waitForScript, waitForSelector } from '../page/waits.js';
 import { type Answer, needsStyles, type Reading, readView } from './answer.js';
-import { DUMPS, type FetchOptions } from './types.js';
+import { DUMPS, type Dump, type FetchOptions } from './types.js';
+
+const DUMPS_OF_PARTS: Dump[] = ['markdown', 'html', 'links'];
 
 /** What lp's crawler may ask for beside a user's options. */
 export interface VisitOptions extends FetchOptions {
@@ -23,13 +25,29 @@ export interface Job extends Pick<VisitOptions, 'waitSelector' | 'waitScript' | 
 
 /** Finds mistakes in the options before anything is fetched. */
 export function checkFetchOptions(options: VisitOptions, { limits }: { limits: Limits }): Job {
-  const { extract, main, links, facts, waitSelector, screenshot, pdf, timeout = LOAD_MS } = options;
+  const {
+    extract,
+    main,
+    select,
+    omit,
+    linkTargets,
+    links,
+    facts,
+    waitSelector,
+    screenshot,
+    pdf,
+    timeout = LOAD_MS,
+  } = options;
   const dump = options.dump ?? (extract !== undefined || screenshot || pdf ? undefined : 'markdown');
   if (dump !== undefined && !DUMPS.includes(dump))
     throw new LpError('usage', `There is no dump "${dump}".`, { hint: `Use one of ${DUMPS.join(', ')}.` });
-  if (waitSelector !== undefined) checkSelector(waitSelector);
+  if ((select ?? omit) !== undefined && !(dump && DUMPS_OF_PARTS.includes(dump)))
+    throw new LpError('usage', `select and omit do not apply to ${dump ? `the ${dump} dump` : 'this read'}.`, {
+      hint: `Use them with one of the dumps ${DUMPS_OF_PARTS.join(', ')}.`,
+    });
+  for (const selector of [waitSelector, select, omit]) if (selector !== undefined) checkSelector(selector);
   const schema = extract === undefined ? undefined : parseSchema(extract, limits);
-  return { ...options, timeout, reading: { dump, main, schema, links, facts } };
+  return { ...options, timeout, reading: { dump, main, select, omit, linkTargets, schema, links, facts } };
 }
 
 /** Does a job in a tab that has begun to load its page. */

@@ -1,16 +1,14 @@
 import type { ErrorJson } from '@lp/base/errors';
 import type { EngineName } from '@lp/web/engine/contract';
-import type { Extracted, ExtractSchema } from '@lp/web/read/types';
+import type { Extracted, ExtractSchema, MarkdownOptions } from '@lp/web/read/types';
 import type { Escalation } from '../page/types.js';
 
 export const DUMPS = ['markdown', 'html', 'tree', 'links', 'structured', 'forms'] as const;
 export type Dump = (typeof DUMPS)[number];
 
-export interface FetchOptions<S extends ExtractSchema | string = ExtractSchema | string> {
+export interface FetchOptions<S extends ExtractSchema | string = ExtractSchema | string> extends MarkdownOptions {
   /** What `content` holds. Markdown by default, unless `extract` is given. */
   dump?: Dump;
-  /** Limits Markdown to the main article. */
-  main?: boolean;
   extract?: S;
   /** Also lists the page's links in `links`. */
   links?: boolean;

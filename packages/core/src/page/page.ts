@@ -219,7 +219,7 @@ export class Page implements Api.Page {
   }
 
   markdown(options: Api.ScopedOptions & Read.MarkdownOptions = {}): Promise<string> {
-    return this.#read(options, true, ({ snapshot }, scope) => read.toMarkdown(snapshot, { scope, main: options.main }));
+    return this.#read(options, true, ({ snapshot }, scope) => read.toMarkdown(snapshot, { ...options, scope }));
   }
 
   tree(options: Api.ScopedOptions & Read.TreeOptions = {}): Promise<string> {

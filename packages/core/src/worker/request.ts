@@ -24,7 +24,7 @@ const invalid = (message: string) =>
 function fromQuery({ searchParams }: URL): unknown {
   const typed = (name: string, text: string) => {
     if (name === 'timeout') return Number(text);
-    return ['main', 'links', 'screenshot', 'pdf'].includes(name) ? (SWITCHES.get(text) ?? text) : text;
+    return ['main', 'linkTargets', 'links', 'screenshot', 'pdf'].includes(name) ? (SWITCHES.get(text) ?? text) : text;
   };
   if (searchParams.getAll('url').length > 1) throw invalid('The query has several URLs. POST them as "urls".');
   return Object.fromEntries([...searchParams].map(([name, text]) => [name, typed(name, text)]));

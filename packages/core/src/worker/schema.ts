@@ -16,6 +16,9 @@ export const fetchRequest = z.strictObject({
     .describe('In place of `url`. The answer has a row a line, as each finishes.'),
   dump: z.enum(DUMPS).optional().describe('What `content` holds. Markdown by default, unless `extract` is given.'),
   main: z.boolean().optional().describe('Limits Markdown to the main article.'),
+  select: z.string().optional().describe('Dumps only the elements that match this selector.'),
+  omit: z.string().optional().describe('Leaves the elements that match this selector out of the dump.'),
+  linkTargets: z.boolean().optional().describe('False writes links and images in Markdown as their text alone.'),
   extract: z
     .union([z.record(z.string(), z.unknown()), z.string()])
     .optional()

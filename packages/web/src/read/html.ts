@@ -1,5 +1,7 @@
 import { shownAttribute } from './controls.js';
+import { partsOf } from './parts.js';
 import type { AnyNode, Snapshot } from './snapshot.js';
+import type { PartOptions } from './types.js';
 import { isElement, isHtml, isRoot, isText, parentElement, tokensOf } from './walk.js';
 
 const VOID = new Set(
@@ -10,7 +12,8 @@ const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;
 
 const encode = (text: string, special: RegExp) => text.replace(special, (character) => ENTITIES[character] as string);
 
-function serialize(node: AnyNode): string {
+function serialize(node: AnyNode, omitted: ReadonlySet<AnyNode>): string {
+  if (omitted.has(node)) return '';
   if (isText(node)) {
     const parent = parentElement(node);
     return parent && RAW_TEXT.has(parent.name) && isHtml(parent) ? node.data : encode(node.data, /[&<>\u00a0]/g);
@@ -23,9 +26,12 @@ function serialize(node: AnyNode): string {
     html += '>';
     if (VOID.has(node.name) && isHtml(node)) return html;
   }
-  for (const child of ((isElement(node) && node.content) || node).children) html += serialize(child);
+  for (const child of ((isElement(node) && node.content) || node).children) html += serialize(child, omitted);
   return isRoot(node) || !isElement(node) ? html : `${html}</${node.name}>`;
 }
 
 /** The doctype and the document, or one node's `outerHTML`, as Chromium writes them. */
-export const toHtml = ({ root }: Snapshot, scope: AnyNode = root): string => serialize(scope);
+export function toHtml({ root }: Snapshot, scope: AnyNode = root, options: PartOptions = {}): string {
+  const { parts, omitted } = partsOf(scope, options);
+  return parts.map((part) => serialize(part, omitted)).join('\n');
+}

@@ -1,8 +1,9 @@
 import { addTo } from './collections.js';
 import { nameWhenShown } from './names.js';
+import { isWithin, partsOf } from './parts.js';
 import type { PageElement, PageRoot, Snapshot, View } from './snapshot.js';
 import { detached } from './text.js';
-import type { Link } from './types.js';
+import type { Link, PartOptions } from './types.js';
 import { hrefOf } from './urls.js';
 import { isVisible } from './visibility.js';
 import { findDeep } from './walk.js';
@@ -19,7 +20,14 @@ function linksByUrl(root: PageRoot): Map<string, PageElement[]> {
 }
 
 /** Each URL that the page links to, once. */
-export const linkUrls = ({ root }: Snapshot): string[] => Array.from(linksByUrl(root).keys(), detached);
+export function linkUrls({ root }: Snapshot, options: PartOptions = {}): string[] {
+  const links = linksByUrl(root);
+  if (options.select === undefined && options.omit === undefined) return Array.from(links.keys(), detached);
+  const { parts, omitted } = partsOf(root, options);
+  const selected = new Set(parts);
+  const isKept = (link: PageElement) => (selected.has(root) || isWithin(link, selected)) && !isWithin(link, omitted);
+  return [...links].flatMap(([href, elements]) => (elements.some(isKept) ? detached(href) : []));
+}
 
 /** Each URL once, with the best of its links: one that is visible, and has a name. Needs a styled snapshot. */
 export function linksOf(view: View): Link[] {

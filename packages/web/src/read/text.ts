@@ -174,13 +174,6 @@ export function visibleText(node: AnyNode): string {
   return collector.text;
 }
 
-/** The text of a code block with its spaces and lines, whatever `white-space` the page gives it. */
-export function preformattedText(element: PageElement, style: TextStyle): string {
-  const collector = new InnerText();
-  collector.addChildren(element, { ...style, whiteSpace: 'pre' });
-  return collector.text;
-}
-
 /** `document.title`. */
 export function titleOf({ root }: Pick<Snapshot, 'root'>): string {
   const title = findElement(root, (element: PageElement) => element.name === 'title' && isHtml(element));

@@ -37,7 +37,16 @@ export type Extracted<S> = S extends string
     ? Record<string, unknown>
     : { -readonly [K in keyof S]: ExtractedValue<S[K]> };
 
-export interface MarkdownOptions {
+export interface PartOptions {
+  /** Reads only the elements that match this selector, and fails when none does. */
+  select?: string;
+  /** Leaves out the elements that match this selector. */
+  omit?: string;
+}
+
+export interface MarkdownOptions extends PartOptions {
+  /** False writes links and images as their text alone. */
+  linkTargets?: boolean;
   /** Only the main article. */
   main?: boolean;
 }

@@ -41,11 +41,13 @@ export function escapeUrl(url: string): string {
 }
 
 /** TeX between dollar signs. It takes no backslashes, but ignores the spaces that keep it from reading as markup. */
-export const formula = (tex: string): string =>
-  `$${tex
+export function formula(tex: string, isBlock: boolean): string {
+  const signs = isBlock ? '$$' : '$';
+  return `${signs}${tex
     .replace(/^\{\\(?:display|text)style (.*)\}$/, '$1')
     .replace(/<(?=\S)|\](?=\()/g, '$& ')
-    .trim()}$`;
+    .trim()}${signs}`;
+}
 
 /** A run of backticks that the code does not hold. */
 export function fenceFor(code: string, shortest: number): string {

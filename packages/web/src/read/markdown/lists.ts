@@ -27,6 +27,7 @@ function listOf(element?: PageElement): List {
 export class Lists {
   private readonly writer: Writer;
   private current: List | undefined;
+  private hasTerm = false;
 
   constructor(writer: Writer) {
     this.writer = writer;
@@ -44,6 +45,34 @@ export class Lists {
     this.current = outer;
     if (isStray) writer.leave();
     writer.endParagraph();
+  }
+
+  /** A term of a definition list is an item, and its definitions stand under it. */
+  addTerm(addContent: () => void): void {
+    const { writer } = this;
+    if (writer.isSingleLine) writer.line.addSeparator();
+    else writer.enter('- ', '  ');
+    addContent();
+    if (!writer.isSingleLine) this.hasTerm = writer.leave();
+  }
+
+  addDefinition(addContent: () => void): void {
+    const { writer, hasTerm } = this;
+    const isIndented = hasTerm && !writer.isSingleLine;
+    if (isIndented) writer.enter('  ', '  ');
+    this.hasTerm = false;
+    addContent();
+    this.hasTerm = hasTerm;
+    if (isIndented) writer.leave();
+  }
+
+  addDefinitions(addContent: () => void): void {
+    const { hasTerm } = this;
+    this.writer.endParagraph();
+    this.hasTerm = false;
+    addContent();
+    this.hasTerm = hasTerm;
+    this.writer.endParagraph();
   }
 
   addItem(item: PageElement, addContent: () => void): void {

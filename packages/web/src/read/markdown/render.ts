@@ -1,23 +1,26 @@
 import { inputType, isChecked, optionsOf } from '../controls.js';
 import { nameWhenShown } from '../names.js';
 import type { AnyNode, PageElement } from '../snapshot.js';
-import { collapseSpaces, keepsLines, normalizeSpaces, preformattedText, textOf, visibleText } from '../text.js';
+import { collapseSpaces, keepsLines, normalizeSpaces, textOf, visibleText } from '../text.js';
 import { hrefOf } from '../urls.js';
 import {
   displayOf,
   isBlock,
   isDisplayed,
   renderedChildren,
+  styleOf,
   type TextStyle,
   textStyleAt,
   textStyleIn,
   withinDepth,
 } from '../visibility.js';
 import { findElement, isElement, isText } from '../walk.js';
-import { imageUrlOf, isPicture, languageOf, texOf } from './embedded.js';
+import { codeCellOf, codeOf, isCopyButton, languageOf } from './code.js';
+import { generatedText, imageUrlOf, isPicture } from './embedded.js';
 import { escapeText, escapeUrl, fenceFor, formula } from './escape.js';
 import { type Mark, newMark } from './line.js';
 import { Lists } from './lists.js';
+import { type Formula, formulaOf, isTexScript } from './math.js';
 import { dataTableOf, isTable, type Table, tableLines } from './tables.js';
 import { Writer } from './writer.js';
 
@@ -40,14 +43,16 @@ export class Renderer {
   readonly writer = new Writer();
   private readonly line = this.writer.line;
   private readonly omitted: ReadonlySet<AnyNode>;
+  private readonly linkTargets: boolean;
   private readonly lists = new Lists(this.writer);
   private inCode = false;
   private depth = 0;
   /** A link around a card, which waits for the card's heading. */
   private cardLink: Mark | undefined;
 
-  constructor(omitted: ReadonlySet<AnyNode>) {
+  constructor(omitted: ReadonlySet<AnyNode>, linkTargets: boolean) {
     this.omitted = omitted;
+    this.linkTargets = linkTargets;
   }
 
   addNodes(nodes: readonly AnyNode[], style: TextStyle): void {
@@ -55,7 +60,7 @@ export class Renderer {
     for (const node of withinDepth(nodes, this.depth)) {
       if (isText(node)) {
         if (style.visible) this.addText(node.data, style);
-      } else if (isElement(node) && isDisplayed(node) && !this.omitted.has(node)) {
+      } else if (isElement(node) && this.isShown(node)) {
         const display = displayOf(node);
         const isCell = display === 'table-cell';
         const standsAlone = !isCell && display !== 'inline' && isBlock(display) && display !== 'block math';
@@ -67,6 +72,17 @@ export class Renderer {
       }
     }
     this.depth--;
+  }
+
+  private isShown(element: PageElement): boolean {
+    return (isDisplayed(element) || isTexScript(element)) && !this.omitted.has(element) && !isCopyButton(element);
+  }
+
+  private addContent(element: PageElement, style: TextStyle): void {
+    const { before, after } = style.visible && !this.inCode ? styleOf(element) : {};
+    if (before) this.addWords(generatedText(before) ?? '');
+    this.addNodes(renderedChildren(element), style);
+    if (after) this.addWords(generatedText(after) ?? '');
   }
 
   private addText(data: string, { whiteSpace }: TextStyle): void {
@@ -92,8 +108,12 @@ export class Renderer {
     const { writer, line } = this;
     const { name } = element;
     const level = headingLevel(element);
-    const table = !writer.isSingleLine && isTable(element) && dataTableOf(element);
-    if (table) this.addTable(table);
+    const codeCell = name === 'table' && codeCellOf(element);
+    const table = !writer.isSingleLine && !codeCell && isTable(element) && dataTableOf(element, this.omitted);
+    const math = formulaOf(element);
+    if (codeCell) this.addContent(codeCell, style);
+    else if (table) this.addTable(table);
+    else if (math) this.addFormula(math, style);
     else if (level && !writer.isSingleLine) this.addHeading(element, level, style);
     else
       switch (name) {
@@ -104,10 +124,19 @@ export class Renderer {
         case 'ul':
         case 'ol':
         case 'menu':
-          this.lists.addList(element, () => this.addNodes(renderedChildren(element), style));
+          this.lists.addList(element, () => this.addContent(element, style));
           break;
         case 'li':
-          this.lists.addItem(element, () => this.addNodes(renderedChildren(element), style));
+          this.lists.addItem(element, () => this.addContent(element, style));
+          break;
+        case 'dl':
+          this.lists.addDefinitions(() => this.addContent(element, style));
+          break;
+        case 'dt':
+          this.lists.addTerm(() => this.addContent(element, style));
+          break;
+        case 'dd':
+          this.lists.addDefinition(() => this.addContent(element, style));
           break;
         case 'pre':
         case 'code':
@@ -118,7 +147,6 @@ export class Renderer {
           this.addCode(element, style);
           break;
         case 'p':
-        case 'dl':
         case 'figure':
         case 'table':
         case 'blockquote': {
@@ -126,7 +154,7 @@ export class Renderer {
           const isApart = isQuote || displayOf(element) !== 'inline';
           if (isApart) writer.endParagraph();
           if (isQuote) writer.enter('> ', '> ');
-          this.addNodes(renderedChildren(element), style);
+          this.addContent(element, style);
           if (isQuote) writer.leave();
           if (isApart) writer.endParagraph();
           break;
@@ -137,7 +165,7 @@ export class Renderer {
           const isMarked = marker !== undefined && !this.inCode && !line.has(marker);
           if (isMarked) line.begin(newMark(marker));
           if (name === 'button' || element.frame) line.addSpace();
-          this.addNodes(renderedChildren(element), style);
+          this.addContent(element, style);
           if (name === 'button' || element.frame) line.addSpace();
           if (isMarked) line.end();
         }
@@ -162,12 +190,8 @@ export class Renderer {
         if (visible) this.addControl(element);
         return true;
       case 'img':
-      case 'math': {
-        const tex = visible && texOf(element);
-        if (tex) line.addMarkup(formula(tex));
-        else if (visible && element.name === 'img') this.addImage(element);
-        return Boolean(tex) || element.name === 'img';
-      }
+        if (visible) this.addImage(element);
+        return true;
       case 'sup':
         // Without a sign, 10<sup>6</sup> would read as 106.
         if (visible && /\d/.test(line.lastCharacter) && /^[-−+]?\d+$/.test(textOf(element))) line.addMarkup('^');
@@ -175,12 +199,16 @@ export class Renderer {
       case 'rt':
         if (visible) this.addWords(`(${normalizeSpaces(textOf(element))})`);
         return true;
-      case 'span':
-        // KaTeX draws each formula a second time beside its MathML.
-        return element.attribs.class === 'katex-html' && element.prev !== null;
       default:
         return element.name === 'svg';
     }
+  }
+
+  private addFormula({ tex, isBlock }: Formula, { visible }: TextStyle): void {
+    if (!tex || !visible) return;
+    if (isBlock) this.writer.endParagraph();
+    this.line.addMarkup(formula(tex, isBlock && !this.writer.isSingleLine));
+    if (isBlock) this.writer.endParagraph();
   }
 
   private addControl(control: PageElement): void {
@@ -199,7 +227,7 @@ export class Renderer {
 
   private addImage(image: PageElement): void {
     const alt = collapseSpaces(image.attribs.alt ?? '').trim();
-    const url = alt || isPicture(image) ? imageUrlOf(image) : undefined;
+    const url = this.linkTargets && (alt || isPicture(image)) ? imageUrlOf(image) : undefined;
     if (url) this.line.addMarkup(`![${escapeText(alt, true)}](${escapeUrl(url)})`, 'images');
     else this.addWords(alt);
   }
@@ -210,7 +238,7 @@ export class Renderer {
     writer.beginSingleLine();
     this.cardLink = undefined;
     if (cardLink) line.begin(cardLink);
-    this.addNodes(renderedChildren(heading), style);
+    this.addContent(heading, style);
     if (cardLink) line.end();
     const text = writer.takeSingleLine();
     if (text) writer.addLine(`${'#'.repeat(level)} ${text.replace(/(?<=^| )#+$/, '\\$&')}`);
@@ -219,17 +247,17 @@ export class Renderer {
 
   private addLink(link: PageElement, style: TextStyle): void {
     const { line } = this;
-    const href = line.has('[') ? undefined : hrefOf(link);
+    if (link.attribs.href?.startsWith('#') && link.attribs.href.length > 1 && isPermalink(link)) return;
+    const href = line.has('[') || !this.linkTargets ? undefined : hrefOf(link);
     if (href === undefined || /^(?:javascript|data):/.test(href)) {
-      this.addNodes(renderedChildren(link), style);
+      this.addContent(link, style);
       return;
     }
-    if (link.attribs.href?.startsWith('#') && link.attribs.href.length > 1 && isPermalink(link)) return;
     const mark = newMark('[', `](${escapeUrl(href)})`);
     const isCard = !this.writer.isSingleLine && findElement(link, isTitle) !== undefined;
     if (isCard) this.cardLink = mark;
     else line.begin(mark);
-    this.addNodes(renderedChildren(link), style);
+    this.addContent(link, style);
     if (isCard) {
       this.cardLink = undefined;
       line.begin(mark);
@@ -246,15 +274,12 @@ export class Renderer {
     if (!isListing || writer.isSingleLine) {
       const outer = this.inCode;
       this.inCode = true;
-      this.addNodes(renderedChildren(element), style);
+      this.addContent(element, style);
       this.inCode = outer;
       if (!outer) this.line.endCode();
       return;
     }
-    const code = preformattedText(element, style)
-      .trimEnd()
-      .replace(/^(?:[ \t]*\n)+/, '')
-      .replaceAll('\u00a0', ' ');
+    const code = codeOf(element, style, this.omitted);
     if (!code) return;
     const fence = fenceFor(code, 3);
     writer.endParagraph();
@@ -266,11 +291,11 @@ export class Renderer {
     const { writer } = this;
     const singleLine = (element: PageElement) => {
       writer.beginSingleLine();
-      this.addNodes(renderedChildren(element), textStyleAt(element));
+      this.addContent(element, textStyleAt(element));
       return writer.takeSingleLine();
     };
     writer.endParagraph();
-    if (table.caption) this.addNodes(renderedChildren(table.caption), textStyleAt(table.caption));
+    if (table.caption) this.addContent(table.caption, textStyleAt(table.caption));
     writer.endParagraph();
     for (const text of tableLines(
       table,

@@ -23,7 +23,7 @@ const isCell = (element: PageElement) =>
   element.name === 'td' || isHeader(element) || /^(?:grid)?cell$/.test(element.attribs.role ?? '');
 
 /** The visible rows and cells. Undefined if there is text outside them, which a grid would lose. */
-function readTable(table: PageElement): Table | undefined {
+function readTable(table: PageElement, omitted: ReadonlySet<AnyNode>): Table | undefined {
   const head: PageElement[][] = [];
   const body: PageElement[][] = [];
   const foot: PageElement[][] = [];
@@ -32,7 +32,7 @@ function readTable(table: PageElement): Table | undefined {
   function visit(parent: AnyNode, section: PageElement[][], row?: PageElement[]): void {
     for (const node of renderedChildren(parent)) {
       if (isText(node) && node.data.trim()) isWhole = false;
-      if (!isElement(node) || !isDisplayed(node)) continue;
+      if (!isElement(node) || !isDisplayed(node) || omitted.has(node)) continue;
       if (row && isCell(node)) row.push(node);
       else if (node.name === 'caption' && !caption) caption = node;
       else if (node.name === 'tr' || node.attribs.role === 'row') visit(node, section, section[section.push([]) - 1]);
@@ -67,8 +67,8 @@ function holdsDocument(cell: PageElement, hasHeaders: boolean): boolean {
 }
 
 /** The table's cells, unless it only lays the page out. */
-export function dataTableOf(element: PageElement): Table | undefined {
-  const table = /^(?:presentation|none)$/.test(element.attribs.role ?? '') ? undefined : readTable(element);
+export function dataTableOf(element: PageElement, omitted: ReadonlySet<AnyNode>): Table | undefined {
+  const table = /^(?:presentation|none)$/.test(element.attribs.role ?? '') ? undefined : readTable(element, omitted);
   if (!table) return undefined;
   const cells = table.rows.flat();
   const hasHeaders = table.caption !== undefined || cells.some(isHeader);
@@ -82,10 +82,40 @@ const widthOf = (rows: unknown[][]) => rows.reduce((most, row) => Math.max(most,
 const spanOf = (written: string | undefined, most: number) =>
   Math.min(Math.max(Number.parseInt(written ?? '', 10) || 1, 1), most);
 
-/** Places the cells. One that spans rows is repeated in each, so that every line can be read alone. */
-function toGrid(rows: PageElement[][], texts: string[][]): string[][] {
+const groupOf = (row: PageElement[] | undefined) => row?.[0]?.parent?.parent;
+
+function isInHead(row: PageElement[]): boolean {
+  const group = groupOf(row);
+  return Boolean(group && isElement(group) && group.name === 'thead');
+}
+
+/** For each row, where its `thead`, `tbody` or `tfoot` ends. No cell spans past that. */
+function groupEnds(rows: PageElement[][]): number[] {
+  const ends: number[] = [];
+  for (let at = rows.length - 1; at >= 0; at--)
+    ends[at] = groupOf(rows[at]) === groupOf(rows[at + 1]) ? (ends[at + 1] ?? at + 1) : at + 1;
+  return ends;
+}
+
+/** How many rows name the columns. There are several when a heading spans the headings below it. */
+function headingRows(rows: PageElement[][]): number {
+  const isHeading = (row: PageElement[]) =>
+    isInHead(row) || row.every((cell) => isHeader(cell) || !textOf(cell).trim());
+  const spans = (row: PageElement[]) => row.length > 1 && row.some(({ attribs }) => Number(attribs.colspan) > 1);
+  let count = 1;
+  while (rows.slice(count - 1, count + 1).every(isHeading) && count < rows.length - 1 && spans(rows[count - 1] ?? []))
+    count++;
+  return count;
+}
+
+/**
+ * Places the cells. One that spans is repeated, so that every line and column can be read alone. A label that spans
+ * the first columns of a line, as "Total" does, stands once.
+ */
+function toGrid(rows: PageElement[][], texts: string[][], headings: number): string[][] {
   const grid: string[][] = rows.map(() => []);
   const widest = Math.min(widthOf(rows) * 4, 1000);
+  const ends = groupEnds(rows);
   let spare = rows.flat().length * MOST_PLACES_PER_CELL;
   rows.forEach((row, top) => {
     let left = 0;
@@ -93,12 +123,14 @@ function toGrid(rows: PageElement[][], texts: string[][]): string[][] {
       while (grid[top]?.[left] !== undefined) left++;
       const text = texts[top]?.[index] ?? '';
       const across = spare > 0 ? spanOf(attribs.colspan ?? attribs['aria-colspan'], widest) : 1;
-      const down = spare > 0 ? spanOf(attribs.rowspan === '0' ? '65534' : attribs.rowspan, rows.length - top) : 1;
+      const down =
+        spare > 0 ? spanOf(attribs.rowspan === '0' ? '65534' : attribs.rowspan, (ends[top] as number) - top) : 1;
       spare -= across * down - 1;
+      const isShort = text.length <= LONGEST_REPEATED_CELL;
+      const fillsColumns = left > 0 || (headings > 1 && top < headings);
       for (let y = 0; y < down; y++)
         for (let x = 0; x < across; x++)
-          (grid[top + y] as string[])[left + x] =
-            x === 0 && (y === 0 || text.length <= LONGEST_REPEATED_CELL) ? text : '';
+          (grid[top + y] as string[])[left + x] = x + y === 0 || (isShort && (x === 0 || fillsColumns)) ? text : '';
       left += across;
     });
   });
@@ -107,7 +139,13 @@ function toGrid(rows: PageElement[][], texts: string[][]): string[][] {
 
 /** The lines of a GFM table, without its empty rows and columns. `texts` has the Markdown of each cell. */
 export function tableLines({ rows }: Table, texts: string[][]): string[] {
-  const grid = toGrid(rows, texts);
+  const headings = headingRows(rows);
+  const grid = toGrid(rows, texts, headings);
+  if (headings > 1) {
+    const head = grid.splice(0, headings);
+    const nameOf = (column: number) => [...new Set(head.flatMap((row) => row[column] || []))].join(' ');
+    grid.unshift(Array.from({ length: widthOf(head) }, (_, column) => nameOf(column)));
+  }
   const columns = Array.from({ length: widthOf(grid) }, (_, column) => column).filter((column) =>
     grid.some((row) => row[column]),
   );
@@ -118,10 +156,7 @@ export function tableLines({ rows }: Table, texts: string[][]): string[] {
   const lines = grid.filter((row) => row.some(Boolean)).map(lineOf);
   // A first row such as "Born | 1815" names no columns, and GFM needs a heading row all the same.
   const top = (rows[first] ?? []).filter((_, index) => texts[first]?.[index]);
-  const inHead = top.some(
-    (cell) => cell.parent?.parent && isElement(cell.parent.parent) && cell.parent.parent.name === 'thead',
-  );
-  if (!inHead && top.some(isHeader) && !top.every(isHeader)) lines.unshift(lineOf([]));
+  if (!isInHead(top) && top.some(isHeader) && !top.every(isHeader)) lines.unshift(lineOf([]));
   lines.splice(1, 0, `|${'---|'.repeat(columns.length)}`);
   return lines;
 }
