@@ -1,7 +1,6 @@
 // The `dom` engine's two side bundles. Both are plain scripts, which lp hands to a page process over its pipe.
 import type { Options } from 'tsup';
 import { KEPT_GLOBALS } from '../src/realm/originals.js';
-import { happyDomParts } from './happy-dom.js';
 import { realmRewrite } from './realm-rewrite.js';
 
 const script = { format: 'cjs', splitting: false, outExtension: () => ({ js: '.cjs' }) } as const;
@@ -26,6 +25,5 @@ export const domBundles: Options[] = [
     inject: ['../dom/src/realm/originals.ts'],
     define: Object.fromEntries(KEPT_GLOBALS.map((name) => [name, `originals.${name}`])),
     plugins: [realmRewrite],
-    esbuildPlugins: [happyDomParts],
   },
 ];

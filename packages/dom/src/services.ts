@@ -9,6 +9,8 @@ export type TaskKind = 'task' | 'timer' | 'frame';
 export const FRAME_MS = 16;
 
 export interface DocumentSettings {
+  /** The document's number in the kernel. */
+  document: number;
   url: string;
   /** `null` for a document with no origin. */
   origin: string;
@@ -35,47 +37,6 @@ export interface DocumentSettings {
 
 export type RequestProgress =
   { type: 'head'; head: ResponseHead } | { type: 'data' } | { type: 'end' } | { type: 'error'; message: string };
-
-/** What the parser asks a document to do. Nodes are numbered as they are made; 0 is the document or fragment. */
-export const OP = {
-  /** namespace, name, attributes */
-  element: 0,
-  /** data */
-  comment: 1,
-  /** template */
-  content: 2,
-  /** parent, node, the node to go before or -1 */
-  insert: 3,
-  /** parent, data, the node to go before or -1 */
-  text: 4,
-  /** name, public id, system id */
-  doctype: 5,
-  /** node */
-  detach: 6,
-  /** donor, recipient */
-  moveChildren: 7,
-  /** element, attributes */
-  addAttributes: 8,
-  /** control, form */
-  formOwner: 9,
-  quirks: 10,
-  /** script; the parser has stopped after it */
-  script: 11,
-} as const;
-
-export const NAMESPACES = [
-  'http://www.w3.org/1999/xhtml',
-  'http://www.w3.org/2000/svg',
-  'http://www.w3.org/1998/Math/MathML',
-] as const;
-
-export interface ParserOptions {
-  /** The element that a fragment is parsed in. */
-  context?: { name: string; namespace: string; inForm: boolean; quirks: boolean };
-  /** Decides how `noscript` is read. */
-  scripting: boolean;
-  stopsAtScripts?: boolean;
-}
 
 export interface FrameNavigation {
   init: RequestInit;
@@ -148,8 +109,6 @@ export interface DocumentServices {
   reached(state: 'domcontentloaded' | 'load'): void;
   /** Answers `act` or `evaluate`. */
   reply(command: number, json: string | undefined, failure?: Failure['code']): void;
-  /** Tells where in a snapshot a frame's element is, or with a frame of -1, where the snapshot ends. */
-  markSnapshot(frame: number, index: number): void;
 
   request(id: number, init: string, body: string | undefined): void;
   requestSync(id: number, init: string, body: string | undefined): string | undefined;
@@ -173,12 +132,6 @@ export interface DocumentServices {
   runModule(id: number): void;
   resolveModule(specifier: string, base: string): string | undefined;
 
-  openParser(options: string): number;
-  /** Returns the steps that build what was parsed, as a flat list of `OP` codes and their operands. */
-  parse(parser: number, text: string, isLast: boolean): string;
-  /** The text after the script that the parser stopped at. */
-  unparsed(parser: number): string;
-
   readCookies(): string;
   writeCookie(text: string): void;
   storageKey(area: StorageArea, index: number): string | undefined;
@@ -199,7 +152,7 @@ export interface DocumentServices {
   download(name: string, bytes: string): void;
 
   /** Returns the frame's number. Calls back each time that a document has loaded in it. */
-  openFrame(id: number, name: string, sandbox: string | undefined): number;
+  openFrame(id: number, element: number): number;
   /** Gives a frame of the caller a document that needs no request. */
   fillFrame(frame: number, url: string, html: string): void;
   closeFrame(frame: number): void;
@@ -212,11 +165,13 @@ export interface DocumentServices {
 
 export type Services = Utilities & DocumentServices;
 
-export type Bridge = (name: keyof Services, a: unknown, b: unknown, c: unknown, d: unknown) => unknown;
+export type Bridge<Name = keyof Services> = (name: Name, a: unknown, b: unknown, c: unknown, d: unknown) => unknown;
 
 /** What the bundle evaluates to: the ways into a document. */
 export interface RealmEntry {
   /** `isBlank` makes the document complete at once, as the first one in a frame is. */
+  /** The table that the next same-origin document starts with. */
+  wrappers: unknown;
   start(html: string, isBlank: boolean): void;
   run(id: number, detail: string): void;
   /** Returns a number that rises with each change of content. */
@@ -229,9 +184,10 @@ export interface RealmEntry {
   fillImportMeta(meta: object, url: string): void;
   baseUrl(): string;
   blobText(url: string): string | undefined;
-  /** `WireNode`s as JSON without the brackets. `first` is the index of the first, and `parent` that of its parent. */
-  snapshot(first: number, parent: number, firstHandle: number): string;
-  act(command: number, action: string): void;
+  /** `element` is the number of the action's target, or 0. */
+  act(command: number, action: string, element: number): void;
+  /** Tells the kernel of the stylesheets that scripts have edited. */
+  publishSheets(): void;
   evaluate(command: number, expression: string): void;
   back(): boolean;
   leave(): void;

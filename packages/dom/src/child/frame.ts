@@ -1,4 +1,5 @@
 // A place that holds one document after another. The process, not the page, decides which origin each has.
+import type { PageElement } from '@lp/web/tree/nodes';
 import type { DocumentInit, RequestInit } from '../protocol.js';
 import type { DocumentServices, FrameFamily } from '../services.js';
 import type { Page } from './page.js';
@@ -11,6 +12,7 @@ const MAX_DEPTH = 10;
 
 interface Embedding {
   owner: Realm;
+  element: PageElement;
   /** The owner's callback for the `load` event. */
   callback: number;
   name: string;
@@ -82,6 +84,9 @@ export class Frame {
       inherits ? heir.scope : isOpaque && owner ? -1 : (scope ?? -1),
       inherits ? heir.origin : isOpaque ? `null ${++page.lastNumber}` : origin,
     );
+    const element = this.#embedding?.element;
+    this.realm.document.host = element;
+    if (element) element.frame = this.realm.document;
     return this.realm;
   }
 
@@ -141,6 +146,7 @@ export class Frame {
   close(): void {
     this.#beginNavigation();
     this.page.frames.delete(this.id);
+    if (this.#embedding) this.#embedding.element.frame = undefined;
     this.realm?.close();
   }
 }
@@ -149,9 +155,11 @@ export function frameServices(realm: Realm) {
   const { page } = realm;
   const own = (id: number) => (page.frames.get(id)?.owner === realm ? page.frames.get(id) : undefined);
   return {
-    openFrame(callback, name, sandbox) {
+    openFrame(callback, number) {
       if (realm.isClosed || page.frames.size > MAX_FRAMES || realm.frame.depth >= MAX_DEPTH) return -1;
-      const embedding = { owner: realm, callback, name, sandbox: sandbox?.toLowerCase().split(/\s+/) };
+      const element = realm.world.element(number);
+      const { name = '', sandbox } = element.attribs;
+      const embedding = { owner: realm, element, callback, name, sandbox: sandbox?.toLowerCase().split(/\s+/) };
       return new Frame(page, ++page.lastNumber, embedding).id;
     },
     fillFrame(id, url, html) {

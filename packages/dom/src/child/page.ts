@@ -2,10 +2,12 @@
 import type { Settled } from '@lp/web/engine/contract';
 import { READINESS } from '@lp/web/engine/readiness';
 import type { Payload } from '../framing.js';
+import { Snapshots } from '../kernel/snapshot.js';
+import { World } from '../kernel/world.js';
 import type { Command, FromPage, PageInit, Question, ToPage } from '../protocol.js';
 import { receiveUntil, send } from './channel.js';
 import { Frame } from './frame.js';
-import { HANDLES_PER_REALM, type Realm } from './realm.js';
+import type { Realm } from './realm.js';
 import { Requests } from './requests.js';
 import { freshChain, Scheduler } from './scheduler.js';
 import { PageStores } from './stores.js';
@@ -42,6 +44,7 @@ export class Page {
   /** Held until the task ends, so that lp hears first of what an action caused. */
   readonly replies: FromPage[] = [];
 
+  readonly #snapshots = new Snapshots();
   #html: string | undefined;
   #commands: { id: number; command: Command }[] = [];
   #waiters: Waiter[] = [];
@@ -59,6 +62,12 @@ export class Page {
     this.init = init;
     this.#html = html;
     this.top = new Frame(this, 0);
+  }
+
+  /** Documents of one origin share their nodes. */
+  worldOf(origin: string): World {
+    for (const realm of this.realms) if (realm.origin === origin) return realm.world;
+    return new World({ nodeLimit: this.init.limits.domNodes, exceedNodeLimit: () => this.fail('domNodes') });
   }
 
   send(message: FromPage, payload?: Payload): void {
@@ -157,7 +166,12 @@ export class Page {
   }
 
   #runCommand(id: number, command: Command): void {
-    const realm = command.name === 'act' ? this.#realmOf(command.action.handle) : this.top.realm;
+    const handle = command.name === 'act' ? command.action.handle : undefined;
+    const target = handle === undefined ? undefined : this.#snapshots.elementOf(handle);
+    if (handle !== undefined) this.#actedIn = [...this.realms].find(({ document }) => document === target?.owner);
+    // With no handle, a key goes to the frame that was last acted in.
+    const isInFrame = command.name === 'act' && (handle !== undefined || this.#actedIn?.isClosed === false);
+    const realm = isInFrame ? this.#actedIn : this.top.realm;
     if (!realm) {
       this.send({ type: 'reply', id, failure: { code: 'stale_node', message: '' } });
       return;
@@ -171,7 +185,7 @@ export class Page {
     this.#activity = 'none';
     realm.commands.add(id);
     this.#runTask(realm, () => {
-      if (command.name === 'act') realm.entry.act(id, JSON.stringify(command.action));
+      if (command.name === 'act') realm.entry.act(id, JSON.stringify(command.action), realm.world.numberOf(target));
       else if (command.name === 'evaluate') realm.entry.evaluate(id, command.expression);
       else if (command.name === 'back') realm.reply(id, { value: realm.entry.back() === true });
       else {
@@ -179,13 +193,6 @@ export class Page {
         realm.entry.leave();
       }
     });
-  }
-
-  /** With no handle, a key goes to the frame that was last acted in. */
-  #realmOf(handle: number | undefined): Realm | undefined {
-    if (handle === undefined) return this.#actedIn?.isClosed === false ? this.#actedIn : this.top.realm;
-    this.#actedIn = [...this.realms].find(({ number }) => number === Math.floor(handle / HANDLES_PER_REALM));
-    return this.#actedIn;
   }
 
   #release(waiter: Waiter): boolean {
@@ -215,21 +222,13 @@ export class Page {
   #sendSnapshot(): void {
     this.#activity = 'none';
     if (!this.#isStale) return;
-    const parts: string[] = [];
-    const waiting: [Frame | undefined, number][] = [[this.top, -1]];
-    let count = 0;
-    for (const [frame, parent] of waiting) {
-      const part = frame?.realm?.snapshot(count, parent);
-      if (!part) continue;
-      parts.push(part.json);
-      count = part.end;
-      if (count > this.init.limits.domNodes) {
-        this.fail('domNodes');
-        return;
-      }
-      for (const [child, index] of part.frames) waiting.push([this.frames.get(child), index]);
+    for (const realm of this.realms) realm.enter(realm.entry.publishSheets);
+    const wire = this.top.realm ? this.#snapshots.write(this.top.realm.document, this.init.limits.domNodes) : [];
+    if (!wire) {
+      this.fail('domNodes');
+      return;
     }
-    const snapshot = `[${parts.join(',')}]`;
+    const snapshot = JSON.stringify(wire);
     this.send({ type: 'snapshot' }, snapshot === this.#snapshot ? undefined : snapshot);
     this.#snapshot = snapshot;
     this.#isStale = false;

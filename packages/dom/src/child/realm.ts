@@ -3,6 +3,10 @@
 // The rule of this file: no object of the process goes in, and nothing that comes out is trusted. A page shares its
 // context with the bundle, so it can make any entry throw or return anything.
 import { type Context, constants, createContext, type Module, Script } from 'node:vm';
+import type { PageRoot } from '@lp/web/tree/nodes';
+import type { KernelServices } from '../kernel/contract.js';
+import { KERNEL } from '../kernel/index.js';
+import type { World } from '../kernel/world.js';
 import type { Claim, Failure } from '../protocol.js';
 import type { Bridge, DocumentSettings, RealmEntry, Services } from '../services.js';
 import { OWN_FILE, RunSources } from './call-sites.js';
@@ -13,9 +17,6 @@ import type { Chain } from './scheduler.js';
 import { documentServices } from './services.js';
 import type { Source } from './sources.js';
 import { utilities } from './utilities.js';
-
-/** Each document numbers its nodes in a range of its own. */
-export const HANDLES_PER_REALM = 1e9;
 
 /** `using` declarations, import phases, and modifiers or named groups in regular expressions. */
 const NEW_SYNTAX = /\busing\s+[\w$]+\s*=|\bimport[\s.]+(defer|source)\b|\(\?(-?[ims]+[-:]|<\w+>)/;
@@ -40,18 +41,21 @@ export function loadBundle(code: string): void {
 const isPrimitive = (value: unknown): boolean =>
   value === null || (typeof value !== 'object' && typeof value !== 'function' && typeof value !== 'symbol');
 
-export interface SnapshotPart {
-  json: string;
-  end: number;
-  /** Each frame with the index of its element. */
-  frames: [frame: number, index: number][];
+/** The kernel's services are the same functions for every document, so that V8 keeps them optimised. */
+function kernelBridge(world: World): Bridge<keyof KernelServices> {
+  return (name, a, b, c, d) => {
+    if (!(isPrimitive(a) && isPrimitive(b) && isPrimitive(c) && isPrimitive(d))) throw new TypeError('Not primitive');
+    const result = (KERNEL[name] as (...args: unknown[]) => unknown)(world, a, b, c, d);
+    return isPrimitive(result) ? result : undefined;
+  };
 }
 
 export class Realm {
   readonly page: Page;
   readonly frame: Frame;
   readonly settings: DocumentSettings;
-  readonly number: number;
+  readonly world: World;
+  readonly document: PageRoot;
   readonly scope: number;
   /** Unlike `settings.origin`, it is unique for a document with no origin. */
   readonly origin: string;
@@ -63,24 +67,29 @@ export class Realm {
   readonly sources = new RunSources();
   url: string;
   isClosed = false;
-  part: SnapshotPart | undefined;
   #modules: Modules | undefined;
   #changes = 0;
 
-  constructor(frame: Frame, settings: DocumentSettings, scope: number, origin: string) {
+  constructor(frame: Frame, settings: Omit<DocumentSettings, 'document'>, scope: number, origin: string) {
     this.page = frame.page;
     this.frame = frame;
-    this.settings = settings;
+    this.world = this.page.worldOf(origin);
+    this.document = this.world.createDocument('text/html');
+    this.document.url = settings.url;
+    this.world.shown.add(this.document);
+    this.settings = { ...settings, document: this.world.numberOf(this.document) };
     this.url = settings.url;
-    this.number = frame.id === 0 ? 0 : ++this.page.lastNumber;
     this.scope = scope;
     this.origin = origin;
     this.context = createContext(constants.DONT_CONTEXTIFY, { importModuleDynamically: importer() });
     this.context.lpBridge = this.#bridge();
+    this.context.lpKernel = kernelBridge(this.world);
+    this.context.lpWrappers = this.world.wrappers;
     realmsByPromisePrototype.set(this.context.Promise.prototype, this);
     bundle.runInContext(this.context);
     this.entry = { ...this.context.lpEntry };
     delete this.context.lpEntry;
+    this.world.wrappers = this.entry.wrappers;
     this.page.realms.add(this);
   }
 
@@ -165,18 +174,11 @@ export class Realm {
     return this.#changes !== before;
   }
 
-  snapshot(first: number, parent: number): SnapshotPart | undefined {
-    const part: SnapshotPart = { json: '', end: first, frames: [] };
-    this.part = part;
-    const json = this.enter(() => this.entry.snapshot(first, parent, this.number * HANDLES_PER_REALM));
-    this.part = undefined;
-    return typeof json === 'string' ? { ...part, json } : undefined;
-  }
-
   close(): void {
     this.isClosed = true;
     if (current === this) current = undefined;
     this.page.realms.delete(this);
+    this.world.shown.delete(this.document);
     this.page.scheduler.cancelAll(this);
     this.page.requests.abortAll(this);
     for (const id of this.commands) this.reply(id, {});

@@ -3,7 +3,6 @@ import type { DialogAnswer } from '@lp/web/engine/contract';
 import type { RequestInit } from '../protocol.js';
 import { type DocumentServices, FRAME_MS, type FrameNavigation, type RequestProgress } from '../services.js';
 import { frameServices } from './frame.js';
-import { parserServices } from './parser.js';
 import { compile, type Realm } from './realm.js';
 import { type Arrival, type LoadedSource, sourceOf } from './requests.js';
 import type { Task } from './scheduler.js';
@@ -62,11 +61,6 @@ function reportServices(realm: Realm) {
     },
     reply(id, json, code) {
       realm.reply(id, code ? { failure: { code, message: String(json) } } : { value: json });
-    },
-    markSnapshot(id, index) {
-      if (!realm.part) return;
-      if (id < 0) realm.part.end = Number(index);
-      else if (page.frames.get(id)?.owner === realm) realm.part.frames.push([id, Number(index)]);
     },
     dialog(type, message, defaultText) {
       if (!frame.allows('allow-modals')) return undefined;
@@ -191,6 +185,7 @@ function navigationServices(realm: Realm) {
   return {
     setUrl(url) {
       realm.url = url;
+      realm.document.url = url;
       if (frame === page.top) page.send({ type: 'url', url });
     },
     navigate(json, binary) {
@@ -224,6 +219,6 @@ export const documentServices = (realm: Realm): DocumentServices =>
   Object.assign(
     { settings: () => JSON.stringify(realm.settings) },
     Object.assign(taskServices(realm), reportServices(realm), networkServices(realm), scriptServices(realm)),
-    Object.assign(navigationServices(realm), frameServices(realm), parserServices(realm)),
+    Object.assign(navigationServices(realm), frameServices(realm)),
     realm.page.stores.servicesFor(realm),
   );

@@ -1,8 +1,14 @@
 // The only way out of a document's context. Arguments and results are primitives.
+import type { KernelServices } from '../kernel/contract.js';
 import type { Bridge, Services } from '../services.js';
 
-const scope = globalThis as { lpBridge?: Bridge };
+const scope = globalThis as { lpBridge?: Bridge; lpKernel?: Bridge<keyof KernelServices>; lpWrappers?: unknown };
 const bridge = scope.lpBridge as Bridge;
+const kernel = scope.lpKernel as Bridge<keyof KernelServices>;
+/** The table of wrappers that another document of this origin has made. */
+export const sharedWrappers = scope.lpWrappers;
+delete scope.lpWrappers;
+delete scope.lpKernel;
 delete scope.lpBridge;
 
 const OwnRangeError = RangeError;
@@ -20,6 +26,20 @@ export function call(name: keyof Services, a?: unknown, b?: unknown, c?: unknown
   } catch {
     // A service throws when the stack runs out inside it. That error belongs to the process, and must not get in.
     throw new OwnRangeError('Maximum call stack size exceeded');
+  }
+}
+
+/** Calls the kernel. The first argument is nearly always the number of a node. */
+export function ask<Name extends keyof KernelServices>(
+  name: Name,
+  ...args: Parameters<KernelServices[Name]>
+): ReturnType<KernelServices[Name]>;
+export function ask(name: keyof KernelServices, a?: unknown, b?: unknown, c?: unknown, d?: unknown): unknown {
+  try {
+    return kernel(name, a, b, c, d);
+  } catch {
+    // What has no number is no node. Otherwise the stack ran out, and that error of the process must not get in.
+    throw a === undefined ? new TypeError('Illegal invocation') : new OwnRangeError('Maximum call stack size exceeded');
   }
 }
 

@@ -2,9 +2,10 @@
 import type { Action } from '@lp/web/engine/contract';
 import type { WireAction } from '../protocol.js';
 import { call, fromBinary, parseJson, toJson } from './bridge.js';
+import type { Element } from './dom/nodes/element.js';
+import { nodeAt } from './dom/nodes/wrappers.js';
 import { user } from './loading/unload.js';
 import { describeError, evaluations, reportError } from './report.js';
-import { elementOfHandle } from './snapshot.js';
 
 // biome-ignore lint/security/noGlobalEval: running the user's script as the page's own is the purpose
 const globalEval = eval;
@@ -25,13 +26,11 @@ const fromWire = (action: WireAction): Action =>
     ? { ...action, files: action.files.map((file) => ({ ...file, bytes: fromBinary(file.bytes) })) }
     : action;
 
-export function act(command: number, json: string): void {
+export function act(command: number, json: string, target: number): void {
   const action = fromWire(parseJson(json));
-  const element = action.handle === undefined ? undefined : elementOfHandle(action.handle);
-  const isStale = action.handle !== undefined && !element;
+  const element = nodeAt<Element>(target) ?? undefined;
   // The reply leaves when this task has ended.
-  call('reply', command, undefined, isStale ? 'stale_node' : undefined);
-  if (isStale) return;
+  call('reply', command, undefined);
   user.hasActed ||= action.type !== 'hover' && action.type !== 'scroll';
   try {
     (require('./dom/actions.js') as typeof import('./dom/actions.js')).act(action, element);

@@ -10,14 +10,15 @@ import type { RealmEntry } from '../services.js';
 import { textOfUrl } from './blobs.js';
 import { call, parseJson } from './bridge.js';
 import { act, evaluate } from './commands.js';
+import { publishSheets } from './dom/css/published.js';
 import { onListen } from './dom/events/event-target.js';
 import { pageDocument } from './dom/nodes/document.js';
+import { table } from './dom/nodes/wrappers.js';
 import { load } from './loading/document.js';
 import { elementOf } from './loading/frames.js';
 import { leave } from './loading/unload.js';
 import { keepOriginals } from './originals.js';
 import { reportError, reportRejection } from './report.js';
-import { snapshot } from './snapshot.js';
 import { endTask, runCallback } from './tasks.js';
 import { traverseWithin } from './window/history.js';
 import { deliver, PEER, type Peer, receiveMessage } from './window/other-windows.js';
@@ -42,7 +43,8 @@ const entry: RealmEntry = {
   },
   baseUrl: () => pageDocument.baseURI,
   blobText: textOfUrl,
-  snapshot,
+  publishSheets,
+  wrappers: table,
   act,
   evaluate,
   back: () => traverseWithin(-1),

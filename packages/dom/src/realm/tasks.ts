@@ -1,6 +1,6 @@
 // Callbacks that the page process runs as tasks. It keeps the queue and the clock, and knows them by number.
 import type { TaskKind } from '../services.js';
-import { call } from './bridge.js';
+import { ask, call } from './bridge.js';
 import { reportError } from './report.js';
 
 type Callback = (detail: string) => void;
@@ -67,13 +67,13 @@ export function announceEffect(): void {
   for (const hook of effectHooks) hook();
 }
 
-/** Says that content changed: nodes, text, or an attribute other than style and class. */
+/** Says that content changed in a way that the kernel does not see. */
 export function noteChange(): void {
   changes++;
 }
 
 /** Rises with each change of content. */
-export const changeCount = (): number => changes;
+export const changeCount = (): number => changes + ask('contentVersion');
 
 export function runCallback(id: number, detail: string): void {
   runningId = id;
@@ -87,5 +87,5 @@ export function runCallback(id: number, detail: string): void {
 export function endTask(): number {
   for (let index = 0; index < taskEndHooks.length; index++) taskEndHooks[index]?.();
   runningId = 0;
-  return changes;
+  return changeCount();
 }

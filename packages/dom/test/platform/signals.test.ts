@@ -89,11 +89,6 @@ test.each([
     'out.textContent = window.navigation ? "new" : "old"',
     'tested for navigation',
   ],
-  [
-    'a range is used after its text has moved',
-    'const r = new Range(); r.selectNode(b); a.remove(); out.append(r + "!")',
-    'kept a range',
-  ],
   ['a missing built-in is tested for', 'out.textContent = typeof Temporal', 'Temporal'],
 
   ['a missing built-in is used', 'out.textContent = Temporal.Now.instant()', 'Temporal'],

@@ -22,7 +22,7 @@ export function setValue(field: PageElement, text: string): void {
   const rare = rareOf(field);
   rare.typed = undefined;
   if (value !== before) rare.selection = [value.length, value.length, 'forward'];
-  if (value !== field.live?.value) setLive(field, { value });
+  if (value !== field.live?.value) setLive(field, { value }, value !== before);
 }
 
 export function uncheckOthers(radio: PageElement): void {
@@ -33,8 +33,8 @@ export function uncheckOthers(radio: PageElement): void {
 }
 
 export function setChecked(input: PageElement, checked: boolean): void {
-  if (checked === input.live?.checked && checked === isChecked(input)) return;
-  setLive(input, { checked });
+  if (checked === input.live?.checked) return;
+  setLive(input, { checked }, checked !== isChecked(input));
   uncheckOthers(input);
 }
 

@@ -1,24 +1,19 @@
 import { type Limits, limitError } from '@lp/base/limits';
 import { html as spec, type Token } from 'parse5';
-import { isListed } from '../read/controls.js';
 import type { PageElement, PageRoot, ParentNode } from '../read/snapshot.js';
 import { textOf } from '../read/text.js';
 import { resolveUrl } from '../read/urls.js';
-import { isElement } from '../read/walk.js';
-import { attachShadow, canHostShadow } from '../tree/mutate.js';
-import { FastParser } from './fast-parser.js';
 import { holdsCode, scriptKind } from './scripts.js';
-import { type PageTree, treeAdapter } from './tree-adapter.js';
+import { treeAdapter } from './tree-adapter.js';
+import { TreeParser } from './tree-parser.js';
 
 /** Each level of `srcdoc` is parsed again, so a page that nests more is taken to be able to run. */
 const DEEPEST_SRCDOC = 8;
 
 /** Builds the tree that readers take, within the limits. */
-class PageParser extends FastParser<PageTree> {
+class PageParser extends TreeParser {
   protected readonly url: string;
   protected readonly limits: Limits;
-  /** Hosts of closed shadow roots, which no engine can look into. */
-  private readonly closedHosts = new Set<ParentNode>();
   private nodes = 0;
 
   constructor(url: string, limits: Limits) {
@@ -39,10 +34,7 @@ class PageParser extends FastParser<PageTree> {
 
   override _createElement(name: string, namespace: spec.NS, attributes: Token.Attribute[]): PageElement {
     this.countNode();
-    const element = treeAdapter.createElement(name, namespace, attributes);
-    if (this.formElement && this.openElements.tmplCount === 0 && isListed(element))
-      element.parserForm = this.formElement;
-    return element;
+    return super._createElement(name, namespace, attributes);
   }
 
   override _insertCharacters(token: Token.CharacterToken): void {
@@ -58,19 +50,6 @@ class PageParser extends FastParser<PageTree> {
   override onItemPush(node: ParentNode, id: number, isTop: boolean): void {
     if (this.openElements.depth > this.limits.domDepth) throw limitError('domDepth', this.limits, this.url);
     super.onItemPush(node, id, isTop);
-  }
-
-  /** A template that declares a shadow root leaves the tree, while the parser goes on filling its content. */
-  override _insertTemplate(token: Token.TagToken): void {
-    const host = this.openElements.current;
-    super._insertTemplate(token);
-    const template = this.openElements.current as PageElement;
-    const mode = template.attribs.shadowrootmode?.toLowerCase();
-    if ((mode !== 'open' && mode !== 'closed') || !host || !isElement(host)) return;
-    if (!canHostShadow(host) || this.closedHosts.has(host)) return;
-    treeAdapter.detachNode(template);
-    if (mode === 'open') attachShadow(host, treeAdapter.getTemplateContent(template), { mode });
-    else this.closedHosts.add(host);
   }
 }
 

@@ -26,9 +26,14 @@ export type Mutation =
       next: ChildNode | null;
     }
   | { type: 'attributes'; target: PageElement; name: string; namespace?: string; oldValue: string | undefined }
-  | { type: 'characterData'; target: PageData; oldValue: string }
-  /** Its live state changed, or it got a shadow root. */
-  | { type: 'state'; target: PageElement };
+  | {
+      type: 'characterData';
+      target: PageData;
+      oldValue: string;
+      edit: { offset: number; count: number; length: number };
+    }
+  /** Its live state changed, or it got a shadow root. A move of the focus or the pointer is no content. */
+  | { type: 'state'; target: PageElement; isContent: boolean };
 
 /** Is called after the change, for connected nodes and others alike. */
 export type Watcher = (mutation: Mutation) => void;
@@ -105,11 +110,13 @@ export function replaceAll(parent: ParentNode, node: AnyNode | undefined): void 
   splice(parent, [...parent.children], added, null);
 }
 
-export function setData(target: PageData, data: string): void {
+export function replaceData(target: PageData, offset: number, count: number, data: string): void {
   const oldValue = target.data;
-  target.data = data;
-  report({ type: 'characterData', target, oldValue });
+  target.data = oldValue.slice(0, offset) + data + oldValue.slice(offset + count);
+  report({ type: 'characterData', target, oldValue, edit: { offset, count, length: data.length } });
 }
+
+export const setData = (target: PageData, data: string): void => replaceData(target, 0, target.data.length, data);
 
 /** With no `value`, removes it. A `namespace` counts only for an attribute that is new. */
 export function setAttribute(target: PageElement, name: string, value: string | undefined, namespace?: string): void {
@@ -135,14 +142,14 @@ export function namespaceOf({ rare }: PageElement, attribute: string): string | 
 }
 
 /** Says that something changed which selectors or readers may see, and which is neither markup nor `live`. */
-export function touch(target: PageElement): void {
+export function touch(target: PageElement, isContent = true): void {
   forgetAbove(target, LIVE_STATE);
-  report({ type: 'state', target });
+  report({ type: 'state', target, isContent });
 }
 
-export function setLive(target: PageElement, state: LiveState): void {
+export function setLive(target: PageElement, state: LiveState, isContent = true): void {
   target.live = { ...target.live, ...state };
-  touch(target);
+  touch(target, isContent);
 }
 
 export const canHostShadow = (element: PageElement): boolean =>
@@ -162,6 +169,6 @@ export function setUserState(document: PageRoot, name: 'focused' | 'hovered', el
   const previous = state[name];
   if (previous === element) return;
   state[name] = element;
-  if (previous) setLive(previous, { [name]: undefined });
-  if (element) setLive(element, { [name]: true });
+  if (previous) setLive(previous, { [name]: undefined }, false);
+  if (element) setLive(element, { [name]: true }, false);
 }

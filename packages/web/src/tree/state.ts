@@ -1,5 +1,6 @@
 // What nodes hold beyond their markup.
 import type { ChildNode, PageElement } from './nodes.js';
+import type { LiveRange } from './range.js';
 
 /** The computed style that readers need, as CSS keywords. An absent field has its initial or inherited value. */
 export interface Style {
@@ -66,6 +67,8 @@ export interface RareData {
   selection?: [start: number, end: number, direction: string];
   /** On an option: a script or the user chose, so the `selected` attribute no longer counts. */
   isDirty?: boolean;
+  /** On an image button: where the pointer last hit it. */
+  clickedAt?: [x: number, y: number];
   /** On a dialog. */
   returnValue?: string;
   /** On a dialog or popover that is open: what had the focus before, and the button that opened it. */
@@ -88,6 +91,7 @@ export interface ShadowInit {
 export interface DocumentState {
   focused?: PageElement;
   hovered?: PageElement;
+  selection?: { range: LiveRange; isBackward: boolean };
   /** Modal dialogs and popovers that are showing, the topmost last. */
   topLayer: PageElement[];
 }

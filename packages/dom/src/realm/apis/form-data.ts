@@ -1,14 +1,13 @@
 import type { FormEntry } from '@lp/web/html/form-encoding';
-import { isDisabled } from '../dom/elements/states.js';
+import { ask, parseJson } from '../bridge.js';
 import { fire } from '../dom/events/dispatch.js';
-import { controlsOf, isSubmitter, typeOf } from '../dom/forms/association.js';
 import { internalsOf } from '../dom/forms/internals.js';
-import { optionValue, selectedOf } from '../dom/forms/options.js';
-import { fieldValue, isChecked, peekField } from '../dom/forms/values.js';
+import { filesOf } from '../dom/forms/values.js';
 import { asInterface, makePairs } from '../dom/idl.js';
 import type { Element } from '../dom/nodes/element.js';
-import { attr, closestTag, hasAttr, tagOf } from '../dom/nodes/walk.js';
-import { BYTES, DEFINITION, STATE } from '../dom/slots.js';
+import { tagOf } from '../dom/nodes/walk.js';
+import { nodeAt, numberOf } from '../dom/nodes/wrappers.js';
+import { BYTES, NUMBER, STATE } from '../dom/slots.js';
 import { settings } from '../settings.js';
 import { File, isBlob } from './blob.js';
 
@@ -20,35 +19,27 @@ function entryOf(name: string, value: unknown, filename?: string): Entry {
   return [`${name}`, isKept ? (value as File) : new File([value], filename ?? 'blob', { type: value.type })];
 }
 
-function valuesOf(control: Element, type: string, name: string): Entry[1][] {
-  if (type === 'select')
-    return selectedOf(control)
-      .filter((option) => !isDisabled(option))
-      .map(optionValue);
-  if (type === 'checkbox' || type === 'radio') return isChecked(control) ? [fieldValue(control)] : [];
-  if (type === 'file')
-    return peekField(control).files?.length
-      ? (peekField(control).files as File[])
-      : [new File([], '', { type: 'application/octet-stream' })];
-  if (type === 'hidden' && name.toLowerCase() === '_charset_') return [settings.encoding];
-  if (type === 'submit' && tagOf(control) === 'input' && !hasAttr(control, 'value')) return ['Submit'];
-  return /^(reset|button|fieldset|object|output)$/.test(type) ? [] : [fieldValue(control)];
+/** The entries of a file input or a custom element, whose values the kernel does not have. */
+function heldEntries(name: string, control: Element): Entry[] {
+  if (tagOf(control) === 'input') {
+    const files = filesOf(control);
+    return (files.length > 0 ? files : [new File([], '', { type: 'application/octet-stream' })]).map((file) => [
+      name,
+      file,
+    ]);
+  }
+  const value = internalsOf(control)?.[STATE].value ?? null;
+  if (value instanceof FormData) return value[STATE];
+  return value === null || !name ? [] : [entryOf(name, value)];
 }
 
-function entriesOf(control: Element, submitter: Element | null | undefined): Entry[] {
-  const [type, name] = [typeOf(control), attr(control, 'name') ?? ''];
-  if (isDisabled(control) || closestTag(control, 'datalist') || (isSubmitter(control) && control !== submitter))
-    return [];
-  if (type === 'image') return ['x', 'y'].map((axis) => [name ? `${name}.${axis}` : axis, '0']);
-  if (control[DEFINITION]?.isFormAssociated) {
-    const value = internalsOf(control)?.[STATE].value ?? null;
-    return value instanceof FormData ? value[STATE] : value === null || !name ? [] : [entryOf(name, value)];
-  }
-  const entries = name ? valuesOf(control, type, name).map((value): Entry => [name, value]) : [];
-  const direction = attr(control, 'dirname');
-  return direction && entries.length > 0
-    ? [...entries, [direction, control.matches(':dir(rtl)') ? 'rtl' : 'ltr']]
-    : entries;
+function entriesOf(form: Element, submitter: Element | null | undefined): Entry[] {
+  const list: [string, string | number][] = parseJson(
+    ask('entryList', form[NUMBER], numberOf(submitter), settings.encoding),
+  );
+  return list.flatMap(([name, value]) =>
+    typeof value === 'string' ? [[name, value]] : heldEntries(name, nodeAt(value) as Element),
+  );
 }
 
 export class FormData {
@@ -58,7 +49,7 @@ export class FormData {
     if (form === undefined) return;
     if (tagOf(form) !== 'form')
       throw new TypeError("Failed to construct 'FormData': parameter 1 is not of type 'HTMLFormElement'.");
-    this[STATE] = controlsOf(form).flatMap((control) => entriesOf(control, submitter));
+    this[STATE] = entriesOf(form, submitter);
     fire(form, 'formdata', { bubbles: true, formData: this }, 'FormDataEvent');
   }
 

@@ -2,7 +2,6 @@
 import { exposeLazily, lazy, lookNative, named } from '../dom/idl.js';
 import { Document } from '../dom/nodes/document.js';
 import { Element } from '../dom/nodes/element.js';
-import { WINDOW } from '../dom/slots.js';
 import './language.js';
 import { defineGlobals, extend, lazyGlobals } from '../globals.js';
 import { settings } from '../settings.js';
@@ -58,7 +57,7 @@ exposeLazily(
 
 /** happy-dom's classes find each other through the window on their prototype. */
 function fromHappyDom(name: string, { default: Class }: { default: { name: string; prototype: object } }): unknown {
-  Object.assign(Class.prototype, { [WINDOW]: globalThis });
+  Object.assign(Class.prototype, { [require('happy-dom/lib/PropertySymbol.js').window]: globalThis });
   return named(name, Class);
 }
 

@@ -1,10 +1,11 @@
+import { ask } from '../bridge.js';
 import { callPage } from '../dom/events/dispatch.js';
 import { interfaces, microtask } from '../dom/idl.js';
 import { NodeList, staticList } from '../dom/nodes/collections.js';
 import type { Mutation } from '../dom/nodes/mutations.js';
 import type { Node } from '../dom/nodes/node.js';
 import { assertNode } from '../dom/nodes/tree.js';
-import { OBSERVERS, OWNER, STATE } from '../dom/slots.js';
+import { NUMBER, OBSERVERS, STATE } from '../dom/slots.js';
 
 type Observed = Exclude<Mutation, { type: 'state' }>;
 type Callback = (records: MutationRecord[], observer: MutationObserver) => void;
@@ -69,7 +70,7 @@ export class MutationObserver {
     const wanted = { childList, attributes, characterData, state: false };
     const { records, targets } = this[STATE];
     targets.add(target);
-    target[OWNER][STATE].isObserved = true;
+    ask('observe', target[NUMBER]);
     target[OBSERVERS] ??= new Map();
     target[OBSERVERS].set(this, (mutation, isTarget, taken) => {
       if (!wanted[mutation.type] || !(isTarget || subtree)) return;

@@ -5,9 +5,9 @@ import { File } from '../apis/blob.js';
 import { scrolledByUser } from '../signals/scrolling.js';
 import { noteAction } from './css/restyling.js';
 import { asBrowser } from './events/dispatch.js';
-import { fireInputAndChange, setFiles } from './forms/input.js';
-import { choose, optionsOf } from './forms/options.js';
-import { hasCaret, setFieldValue, setSelection } from './forms/values.js';
+import { fireInputAndChange } from './forms/input.js';
+import { chooseAt } from './forms/options.js';
+import { hasCaret, setFieldValue, setFiles, setSelection } from './forms/values.js';
 import { edit, needsEditor, selectAll } from './input/editing.js';
 import { focus } from './input/focus.js';
 import { landingOn } from './input/hit.js';
@@ -45,10 +45,7 @@ function perform(action: Action, element: Element | undefined): void {
   else if (action.type === 'click') clickWithMouse(landingOn(element));
   else if (action.type === 'fill') fill(element, action.value);
   else if (action.type === 'select') {
-    choose(
-      element,
-      action.indexes.map((index) => optionsOf(element)[index]),
-    );
+    chooseAt(element, action.indexes);
     fireInputAndChange(element);
   } else if (action.type === 'upload') {
     setFiles(

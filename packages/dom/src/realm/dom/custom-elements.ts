@@ -1,13 +1,14 @@
+import { ask } from '../bridge.js';
 import { construction } from './elements/create.js';
 import { callPage } from './events/dispatch.js';
 import { asInterface, type Deferred, deferred, domError, peek } from './idl.js';
-import { type Attribute, localNameOf } from './nodes/attributes.js';
+import { type AttributeName, localNameOf } from './nodes/attributes.js';
 import { pageDocument } from './nodes/document.js';
 import type { Element } from './nodes/element.js';
-import { recordState } from './nodes/mutations.js';
 import type { Node } from './nodes/node.js';
-import { attr, eachShadowIncluding, isElement, tagOf } from './nodes/walk.js';
-import { ATTRS, CONNECTED, DEFINITION, OWNER, STATE } from './slots.js';
+import { attr, tagOf } from './nodes/walk.js';
+import { nodesAt } from './nodes/wrappers.js';
+import { ATTRS, CONNECTED, DEFINITION, NUMBER, OWNER, STATE } from './slots.js';
 
 type ElementClass = (new () => Element) & { observedAttributes?: Iterable<string>; formAssociated?: boolean };
 
@@ -35,12 +36,17 @@ export class Definition {
     this.isFormAssociated = !!Class.formAssociated;
   }
 
+  applyTo(element: Element): void {
+    element[DEFINITION] = this;
+    ask('markDefined', element[NUMBER], this.name, this.isFormAssociated);
+  }
+
   react(element: Element, name: (typeof CALLBACKS)[number], ...args: unknown[]): void {
     const callback = this.#callbacks[name];
     if (callback) callPage(() => callback.apply(element, args));
   }
 
-  attributeChanged(element: Element, attribute: Attribute, old: string | null, value: string | null): void {
+  attributeChanged(element: Element, attribute: AttributeName, old: string | null, value: string | null): void {
     const name = localNameOf(attribute);
     if (this.#observed.has(name))
       this.react(element, 'attributeChangedCallback', name, old, value, attribute.namespace ?? null);
@@ -64,7 +70,7 @@ export class Registry {
     const definition =
       element[DEFINITION] === undefined && element[OWNER] === pageDocument && this.definitionFor(element);
     if (!definition) return;
-    const [attributes, wasConnected] = [element[ATTRS].map((attribute) => ({ ...attribute })), element[CONNECTED]];
+    const [attributes, wasConnected] = [element[ATTRS], element[CONNECTED]];
     // Until its constructor returns, the element gets no callbacks and is not upgraded again.
     element[DEFINITION] = null;
     callPage(() => {
@@ -74,19 +80,18 @@ export class Registry {
       } finally {
         construction.upgrading.pop();
       }
-      element[DEFINITION] = definition;
-      recordState(element);
+      definition.applyTo(element);
       for (const attribute of attributes) definition.attributeChanged(element, attribute, null, attribute.value);
       if (wasConnected) definition.react(element, 'connectedCallback');
     });
   }
 
+  awaitingUpgrade(root: Node): Element[] {
+    return nodesAt(ask('awaitingUpgrade', root[NUMBER]));
+  }
+
   upgradeAll(root: Node): void {
-    const waiting: Element[] = [];
-    eachShadowIncluding(root, (node) => {
-      if (isElement(node) && node[DEFINITION] === undefined && this.definitionFor(node)) waiting.push(node);
-    });
-    for (const element of waiting) this.upgrade(element);
+    for (const element of this.awaitingUpgrade(root)) this.upgrade(element);
   }
 }
 
@@ -111,6 +116,7 @@ export class CustomElementRegistry {
     registry.byName.set(name, definition);
     registry.byClass.set(Class, definition);
     pageDocument[STATE].registry = registry;
+    ask('defineElement', `${name}`);
     registry.upgradeAll(pageDocument);
     promised.get(name)?.resolve(Class);
   }

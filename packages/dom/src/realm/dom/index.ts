@@ -1,10 +1,10 @@
 // Puts the DOM's classes on the window. Only those that every page needs are loaded now.
-// happy-dom's own nodes allocate a dozen maps each and break the standard in ways that frameworks notice, so these
-// take their place, and happy-dom's ranges, SVG and geometry are built on them.
 import './nodes/node.js';
 import './nodes/mixins.js';
+import './nodes/wrap.js';
 import './elements/html-element.js';
 import { defineGlobal, extend, lazyGlobals } from '../globals.js';
+import { sheetHolders, styleVersion } from './css/published.js';
 import { classOfTag, createElement, HTMLElement } from './elements/create.js';
 import { focusing } from './elements/html-element.js';
 import { eventInFlight, inTask } from './events/dispatch.js';
@@ -27,19 +27,20 @@ import {
   ProcessingInstruction,
   Text,
 } from './nodes/character-data.js';
-import { cachedQuery, HTMLCollection, liveList, NodeList } from './nodes/collections.js';
+import { HTMLCollection, liveList, NodeList } from './nodes/collections.js';
 import { Document, HTMLDocument, pageDocument, XMLDocument } from './nodes/document.js';
 import { Element } from './nodes/element.js';
 import { DocumentFragment, ShadowRoot } from './nodes/fragment.js';
 import { onElement } from './nodes/hooks.js';
-import { setText } from './nodes/mixins.js';
 import { Node } from './nodes/node.js';
+import { setText } from './nodes/tree.js';
 import { attr } from './nodes/walk.js';
 import { HTML, OWNER, STATE } from './slots.js';
 
 const sheets = lazy(() => require('./css/sheets.js') as typeof import('./css/sheets.js'));
 const foreign = lazy(() => require('./elements/foreign.js') as typeof import('./elements/foreign.js'));
-const ranges = lazy(() => require('./ranges.js') as typeof import('./ranges.js'));
+const ranges = lazy(() => require('./nodes/range.js') as typeof import('./nodes/range.js'));
+const selection = lazy(() => require('./nodes/selection.js') as typeof import('./nodes/selection.js'));
 
 exposeNow({
   Node,
@@ -68,8 +69,9 @@ exposeLazily('DOMTokenList DOMStringMap', () => require('./nodes/token-list.js')
 exposeLazily('DOMImplementation', () => require('./nodes/implementation.js'));
 exposeLazily('NodeFilter TreeWalker NodeIterator', () => require('./nodes/traversal.js'));
 exposeLazily('customElements CustomElementRegistry', () => require('./custom-elements.js'));
-exposeLazily('Range Selection getSelection', ranges);
-exposeLazily('SVGElement SVGAElement MathMLElement', foreign);
+exposeLazily('Range', ranges);
+exposeLazily('Selection getSelection', selection);
+exposeLazily('SVGElement MathMLElement', foreign);
 exposeLazily('ValidityState', () => require('./forms/validity.js'));
 exposeLazily('ElementInternals', () => require('./forms/internals.js'));
 exposeLazily('HTMLOptionsCollection', () => require('./forms/select.js'));
@@ -85,7 +87,7 @@ exposeLazily(
 /** `new Image()` and its kind. `fill` takes the constructor's arguments. */
 function legacyConstructor(tag: string, fill: (element: Element, ...values: unknown[]) => void): unknown {
   function construct(...values: unknown[]): Element {
-    const element = createElement(pageDocument, HTML, tag, []);
+    const element = createElement(pageDocument, HTML, tag);
     fill(element, ...values);
     return element;
   }
@@ -98,11 +100,10 @@ const setIfGiven = (element: Element, name: string, value: unknown) =>
 
 lazyGlobals({
   ...Object.fromEntries(
-    'SVG G Path Use Circle Rect Text Image ForeignObject'
+    'A SVG G Graphics Geometry Path Use Circle Ellipse Line Polygon Polyline Rect Text TSpan Image ForeignObject'
       .split(' ')
       .map((name) => [`SVG${name}Element`, () => foreign().svgClassNamed(name)]),
   ),
-  SVGGraphicsElement: () => Object.getPrototypeOf(foreign().svgClassOf('g')),
   Audio: () => legacyConstructor('audio', (audio, src) => setIfGiven(audio, 'src', src)),
   Image: () =>
     legacyConstructor('img', (image, width, height) => {
@@ -121,20 +122,19 @@ lazyGlobals({
 for (const { prototype } of [Document, ShadowRoot])
   extend<Node>(prototype, {
     get styleSheets() {
-      return liveList(
-        sheets().StyleSheetList,
-        cachedQuery(this, () => sheets().sheetsIn(this)),
-      );
+      return liveList(sheets().StyleSheetList, () => sheets().sheetsIn(this));
     },
     get adoptedStyleSheets() {
+      sheetHolders.add(this);
       return memo<unknown[]>(this, 'adopted', () => []);
     },
     set adoptedStyleSheets(list) {
       memo<unknown[]>(this, 'adopted', () => []).splice(0, Infinity, ...list);
-      this[OWNER][STATE].version++;
+      sheetHolders.add(this);
+      styleVersion.edits++;
     },
     getSelection() {
-      return ranges().getSelection();
+      return selection().getSelection();
     },
   });
 
@@ -193,4 +193,8 @@ function autofocus(element: Element): void {
     hasAutofocused ||= pageDocument[STATE].focused !== null;
   });
 }
-for (const tag of ['input', 'textarea', 'select', 'button']) onElement(tag, { connected: autofocus });
+for (const tag of ['input', 'textarea', 'select', 'button'])
+  onElement(tag, { onlyWith: 'autofocus', connected: autofocus });
+
+// These classes add their own hooks as they load, which a wrapper makes them do.
+for (const tag of ['details', 'img']) onElement(tag, {});

@@ -5,7 +5,7 @@ import { Event } from '../dom/events/event.js';
 import { Document, pageDocument } from '../dom/nodes/document.js';
 import { parser } from '../dom/nodes/mutations.js';
 import { replaceAll } from '../dom/nodes/tree.js';
-import { LISTENERS, QUIRKS } from '../dom/slots.js';
+import { LISTENERS } from '../dom/slots.js';
 import { extend } from '../globals.js';
 import { TreeBuilder } from '../markup/tree-builder.js';
 import { settings } from '../settings.js';
@@ -50,12 +50,11 @@ class Loading {
 
   constructor(isOpen: boolean) {
     this.isOpen = isOpen;
-    this.#builder = new TreeBuilder(pageDocument, pageDocument, {
-      scripting: settings.scripting,
-      stopsAtScripts: true,
-      allowsShadowRoots: true,
-      onScript: leaveToParser,
-    });
+    this.#builder = new TreeBuilder(
+      pageDocument,
+      { scripting: settings.scripting, stopsAtScripts: true, allowsShadowRoots: true },
+      leaveToParser,
+    );
   }
 
   get takesWrites(): boolean {
@@ -142,7 +141,7 @@ function abort(): void {
 
 export function load(html: string, isBlank: boolean): void {
   if (isBlank) {
-    new TreeBuilder(pageDocument, pageDocument, { scripting: true }).feed('', true);
+    new TreeBuilder(pageDocument, { scripting: true }).feed('', true);
     readyState = 'complete';
     return;
   }
@@ -158,10 +157,9 @@ const inertParsers = new WeakMap<Document, TreeBuilder>();
 function open(document: Document): void {
   if (document === pageDocument && loading?.takesWrites && !loading.isOpen) return;
   document[LISTENERS] = undefined;
-  document[QUIRKS] = false;
   replaceAll(document, null);
   if (document !== pageDocument) {
-    inertParsers.set(document, new TreeBuilder(document, document, { scripting: false, onScript: neverRun }));
+    inertParsers.set(document, new TreeBuilder(document, { scripting: false }, neverRun));
     return;
   }
   Reflect.deleteProperty(globalThis, LISTENERS);

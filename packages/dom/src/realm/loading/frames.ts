@@ -7,7 +7,7 @@ import { pageDocument } from '../dom/nodes/document.js';
 import type { Element } from '../dom/nodes/element.js';
 import { onElement } from '../dom/nodes/hooks.js';
 import { attr } from '../dom/nodes/walk.js';
-import { OWNER } from '../dom/slots.js';
+import { NUMBER, OWNER } from '../dom/slots.js';
 import { defineGlobal, extend, onClass } from '../globals.js';
 import { navigateFrame } from '../navigation.js';
 import { settings } from '../settings.js';
@@ -61,7 +61,7 @@ function connected(element: Element): void {
     noteChange();
     fire(element, 'load');
   });
-  const id = call('openFrame', callback, attr(element, 'name') ?? '', attr(element, 'sandbox') ?? undefined);
+  const id = call('openFrame', callback, element[NUMBER]);
   const held: Held = { id, callback };
   if (id < 0) return;
   frames.set(element, held);

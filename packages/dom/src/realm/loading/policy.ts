@@ -13,6 +13,7 @@ export const allowsScript = (script: ScriptFacts): boolean =>
   policies === '' || call('allowsScript', policies, plainJson(script));
 
 onElement('meta', {
+  onlyWith: 'http-equiv',
   connected(meta) {
     const isPolicy = attr(meta, 'http-equiv')?.toLowerCase() === 'content-security-policy';
     if (isPolicy && meta[OWNER] === pageDocument && closestTag(meta, 'head')) policies += `,${attr(meta, 'content')}`;

@@ -43,4 +43,4 @@ function metaChanged(meta: Element): void {
     requestRefresh(attr(meta, 'content') ?? '');
 }
 
-onElement('meta', { connected: metaChanged, attribute: metaChanged });
+onElement('meta', { onlyWith: 'http-equiv', connected: metaChanged, attribute: metaChanged });

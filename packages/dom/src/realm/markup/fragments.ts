@@ -1,9 +1,9 @@
 // Parsing that runs no script: fragments and whole documents that a script asks for.
 import { createDocument, type Document } from '../dom/nodes/document.js';
-import { type Element, qualifiedNameOf } from '../dom/nodes/element.js';
+import type { Element } from '../dom/nodes/element.js';
 import { createFragment, type DocumentFragment } from '../dom/nodes/fragment.js';
-import { closestTag, tagOf } from '../dom/nodes/walk.js';
-import { CONTENT, HTML, NAMESPACE, OWNER, QUIRKS, STATE } from '../dom/slots.js';
+import { numberOf } from '../dom/nodes/wrappers.js';
+import { CONTENT, OWNER, STATE } from '../dom/slots.js';
 import { neverRun } from '../loading/scripts.js';
 import { settings } from '../settings.js';
 import { TreeBuilder } from './tree-builder.js';
@@ -23,20 +23,15 @@ export function parseFragment(
   const owner = element?.[CONTENT]?.[OWNER] ?? document;
   const fragment = createFragment(owner);
   if (html === '') return fragment;
-  const context = {
-    name: element ? qualifiedNameOf(element) : 'body',
-    namespace: element?.[NAMESPACE] ?? HTML,
-    inForm: tagOf(element) === 'form' || closestTag(element, 'form') !== null,
-    quirks: document[QUIRKS] === true,
-  };
   const scripting = settings.scripting && owner[STATE].view !== null;
-  const onScript = options.runsScripts ? undefined : neverRun;
-  new TreeBuilder(fragment, owner, { context, scripting, onScript, ...options }).feed(html, true);
+  const { allowsShadowRoots, runsScripts } = options;
+  const parser = { context: numberOf(element), scripting, allowsShadowRoots };
+  new TreeBuilder(fragment, parser, runsScripts ? undefined : neverRun).feed(html, true);
   return fragment;
 }
 
 export function parseDocument(html: string, allowsShadowRoots = false): Document {
   const document = createDocument();
-  new TreeBuilder(document, document, { scripting: false, onScript: neverRun, allowsShadowRoots }).feed(html, true);
+  new TreeBuilder(document, { scripting: false, allowsShadowRoots }, neverRun).feed(html, true);
   return document;
 }

@@ -1,4 +1,6 @@
 // Every way for a script to turn markup into nodes, and back.
+
+import { ask } from '../bridge.js';
 import { domError, lazy, named } from '../dom/idl.js';
 import { Document } from '../dom/nodes/document.js';
 import { adjacentPlace, Element } from '../dom/nodes/element.js';
@@ -6,12 +8,11 @@ import type { ShadowRoot } from '../dom/nodes/fragment.js';
 import type { Node } from '../dom/nodes/node.js';
 import { insert, replace, replaceAll } from '../dom/nodes/tree.js';
 import { isElement, parentElementOf, tagOf } from '../dom/nodes/walk.js';
-import { CONTENT, DOCUMENT, HOST, OWNER, PARENT, STATE, TYPE } from '../dom/slots.js';
+import { numberOf } from '../dom/nodes/wrappers.js';
+import { CONTENT, DOCUMENT, HOST, NUMBER, OWNER, PARENT, STATE, TYPE } from '../dom/slots.js';
 import { extend, lazyGlobals, onClass } from '../globals.js';
 import { parseDocument, parseFragment } from './fragments.js';
-import type { ShadowOptions } from './serialize.js';
 
-const html = lazy(() => require('./serialize.js') as typeof import('./serialize.js'));
 const xml = lazy(() => require('./xml.js') as typeof import('./xml.js'));
 
 const XML_TYPE = /^(text\/xml|application\/xml|application\/xhtml\+xml|image\/svg\+xml)$/;
@@ -38,13 +39,18 @@ function parentFor(parent: Node | null): Node {
 
 const content: ThisType<Element | ShadowRoot> = {
   get innerHTML(): string {
-    return this[OWNER][STATE].isHtml ? html().innerHtml(this) : xml().childrenXml(this);
+    return this[OWNER][STATE].isHtml ? ask('innerHtml', this[NUMBER]) : xml().childrenXml(this);
   },
   set innerHTML(markup: unknown) {
     setContent(this, markup, false);
   },
-  getHTML(options?: ShadowOptions) {
-    return html().innerHtml(this, options);
+  getHTML(options?: { serializableShadowRoots?: boolean; shadowRoots?: ShadowRoot[] }) {
+    return ask(
+      'innerHtml',
+      this[NUMBER],
+      options?.shadowRoots?.map(numberOf).join(),
+      !!options?.serializableShadowRoots,
+    );
   },
   setHTMLUnsafe(markup: unknown) {
     setContent(this, markup, true);
@@ -56,7 +62,7 @@ onClass<typeof ShadowRoot>('ShadowRoot', ({ prototype }) => extend(prototype, co
 
 extend<Element>(Element.prototype, {
   get outerHTML(): string {
-    return this[OWNER][STATE].isHtml ? html().outerHtml(this) : xml().toXml(this);
+    return this[OWNER][STATE].isHtml ? ask('outerHtml', this[NUMBER]) : xml().toXml(this);
   },
   set outerHTML(markup: unknown) {
     if (!this[PARENT]) return;

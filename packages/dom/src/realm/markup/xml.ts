@@ -1,6 +1,8 @@
 // XML for DOMParser and XMLSerializer. It reads no DTD, so only the five predefined entities exist.
+
+import { ask } from '../bridge.js';
 import { createElement } from '../dom/elements/create.js';
-import type { Attribute } from '../dom/nodes/attributes.js';
+import { type Attribute, setAttr } from '../dom/nodes/attributes.js';
 import {
   type CharacterData,
   createComment,
@@ -13,12 +15,17 @@ import { type Element, qualifiedNameOf } from '../dom/nodes/element.js';
 import type { Node } from '../dom/nodes/node.js';
 import { insert, replaceAll } from '../dom/nodes/tree.js';
 import { childrenOf, isElement, tagOf } from '../dom/nodes/walk.js';
-import { ATTRS, CDATA, CONTENT, DATA, DOCTYPE, HTML, NAMESPACE, PREFIX, TEXT, TYPE } from '../dom/slots.js';
+import { ATTRS, CDATA, CONTENT, DATA, DOCTYPE, HTML, NAMESPACE, NUMBER, PREFIX, TEXT, TYPE } from '../dom/slots.js';
 import { neverRun } from '../loading/scripts.js';
-import { escaped, outerHtml, VOID } from './serialize.js';
 
 /** From prefix to namespace. The default namespace has the empty prefix. */
 type Prefixes = Record<string, string | undefined>;
+
+const VOID = /^(area|base|basefont|bgsound|br|col|embed|frame|hr|img|input|keygen|link|meta|param|source|track|wbr)$/;
+const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+const escaped = (text: string, characters: RegExp): string =>
+  text.replace(characters, (character) => ESCAPES[character] ?? `&#${character.charCodeAt(0)};`);
 
 const XMLNS = 'http://www.w3.org/2000/xmlns/';
 const BUILT_IN: Prefixes = Object.assign(Object.create(null), {
@@ -78,9 +85,9 @@ function startTag(document: Document, name: string, text: string, outer: Prefixe
     document,
     namespaceOf(prefix) || null,
     name.slice((prefix && prefix.length + 1) || 0),
-    attributes,
+    prefix || undefined,
   );
-  if (prefix) element[PREFIX] = prefix;
+  for (const { name, value, namespace = '' } of attributes) setAttr(element, name, value, namespace);
   if (name === 'script') neverRun(element);
   return [element, prefixes];
 }
@@ -125,7 +132,7 @@ export function parseXml(source: string, contentType: string): Document {
   try {
     build(document, source.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
   } catch (error) {
-    const notice = createElement(document, HTML, 'parsererror', []);
+    const notice = createElement(document, HTML, 'parsererror');
     replaceAll(notice, createText(document, `This page contains the following errors: ${(error as Error).message}`));
     const root = document.documentElement;
     insert(root ?? document, notice, root?.firstChild ?? null);
@@ -162,5 +169,5 @@ export function toXml(node: Node, prefixes = BUILT_IN): string {
   if (node[TYPE] === TEXT) return escaped(data ?? '', /[&<>]/g);
   if (node[TYPE] === CDATA) return `<![CDATA[${data}]]>`;
   if (node[TYPE] === DOCTYPE) return `<!DOCTYPE ${(node as DocumentType).name}>`;
-  return data === undefined ? childrenXml(node, prefixes) : outerHtml(node);
+  return data === undefined ? childrenXml(node, prefixes) : ask('outerHtml', node[NUMBER]);
 }

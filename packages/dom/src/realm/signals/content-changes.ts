@@ -1,4 +1,5 @@
 // Whether a run of mutations, taken together, changed what a reader would see.
+import { ask } from '../bridge.js';
 import { isVisible } from '../dom/css/rendering.js';
 import { asBefore } from '../dom/css/transitions.js';
 import { parseBlock } from '../dom/css/values.js';
@@ -6,7 +7,7 @@ import type { Element } from '../dom/nodes/element.js';
 import type { Mutation } from '../dom/nodes/mutations.js';
 import type { Node } from '../dom/nodes/node.js';
 import { after, attr, closest, following, isElement, isText, tagOf } from '../dom/nodes/walk.js';
-import { ATTRS, CONNECTED, DATA, LIVE, LOCAL_NAME, SHADOW } from '../dom/slots.js';
+import { CONNECTED, DATA, LOCAL_NAME, NUMBER, SHADOW } from '../dom/slots.js';
 
 const CONTENT_ATTRIBUTES = /^(href|src|value|alt|title|open|disabled|checked|selected|placeholder|aria-label|action)$/;
 const NO_CONTENT = /^(script|style|link|meta|noscript|template)$/;
@@ -40,10 +41,7 @@ const hides = (style: string | null) =>
   );
 
 function wasVisible(element: Element, className: string | null): boolean {
-  const attributes = element[ATTRS]
-    .filter(({ name }) => name !== 'class')
-    .concat({ name: 'class', value: className ?? '' });
-  return asBefore(new Map([[element, attributes]]), () => isVisible(element));
+  return asBefore(new Map([[element, new Map([['class', className]])]]), () => isVisible(element));
 }
 
 /** The text that a mutation wrote, if it is short enough to be a measurement. */
@@ -57,7 +55,8 @@ export function shortTextOf(mutation: Mutation): string {
       /^data-/.test(mutation.name) || CONTENT_ATTRIBUTES.test(mutation.name)
         ? attr(mutation.target, mutation.name)
         : '';
-  else text = mutation.type === 'state' ? mutation.target[LIVE]?.()?.value : contentOf([target]);
+  else if (mutation.type !== 'state') text = contentOf([target]);
+  else if (/^(input|textarea)$/.test(tagOf(target))) text = ask('value', target[NUMBER]);
   return text && text.length < SHORT && !isSilent(target) ? text : '';
 }
 
@@ -73,7 +72,8 @@ export class ContentChanges {
     if (mutation.type === 'childList') this.#moved(target, mutation.added, mutation.removed);
     else if (mutation.type === 'characterData')
       this.#check(target, '', () => contentOf([target]) !== mutation.oldValue.trim());
-    else if (mutation.type === 'state') this.#check(target, '', () => LIVE in target || tagOf(target) === 'select');
+    else if (mutation.type === 'state')
+      this.#check(target, '', () => /^(input|textarea|select|option)$/.test(tagOf(target)));
     else {
       const { target: element, name, oldValue } = mutation;
       if (CONTENT_ATTRIBUTES.test(name)) this.#check(element, name, () => attr(element, name) !== oldValue);

@@ -8,9 +8,9 @@ import { outgoing } from '../apis/send.js';
 import { listening } from '../dom/events/dispatch.js';
 import { pageDocument } from '../dom/nodes/document.js';
 import type { Element } from '../dom/nodes/element.js';
-import { type Mutation, parser } from '../dom/nodes/mutations.js';
+import { addWitness, type Mutation, parser } from '../dom/nodes/mutations.js';
 import { following, isText } from '../dom/nodes/walk.js';
-import { CONNECTED, DATA, FIRST, STATE } from '../dom/slots.js';
+import { CONNECTED, DATA, FIRST } from '../dom/slots.js';
 import { isEvaluating, signal } from '../report.js';
 import { afterTask, beforeEffect, lastCallbackId, runningCallbackId } from '../tasks.js';
 import { readCallSite, type Use } from './call-site.js';
@@ -101,7 +101,7 @@ function endTask(): void {
   if (inherited.length > 2000) inherited.splice(1000, 500);
 }
 
-pageDocument[STATE].witnesses.push(witness);
+addWitness(pageDocument, witness);
 outgoing.inspect = traceIn;
 listening.inspect = (callback) => {
   const source =

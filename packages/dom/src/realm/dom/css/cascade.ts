@@ -11,14 +11,12 @@ import { call } from '../../bridge.js';
 import { settings } from '../../settings.js';
 import { resolveUrl } from '../../urls.js';
 import { memo, peek, tokensOf } from '../idl.js';
-import { cachedQuery } from '../nodes/collections.js';
 import type { Element } from '../nodes/element.js';
 import type { Node } from '../nodes/node.js';
 import { assignedSlotOf, attr, rootOf } from '../nodes/walk.js';
-import { ATTRS, LOCAL_NAME, OWNER, SHADOW, STATE } from '../slots.js';
-import { NEVER } from './pseudo-classes.js';
-import type { Matcher } from './query.js';
-import { compileComplex } from './selectors.js';
+import { ATTRS, LOCAL_NAME, SHADOW, STATE } from '../slots.js';
+import { styleVersion } from './published.js';
+import { compileComplex, type Matcher, NEVER } from './selectors.js';
 import { type CSSStyleSheet, sheetsIn } from './sheets.js';
 import { addAnyDeclaration, parseBlock, partOf } from './values.js';
 
@@ -70,7 +68,10 @@ function sourceOf(text: string, url: string, depth: number): Source {
 function ruleSetOf(root: Node): RuleSet {
   return memo(root, 'rules', () => {
     let known: { texts: string[]; rules: RuleSet } | undefined;
-    return cachedQuery(root, () => {
+    let version = -1;
+    return () => {
+      if (known && version === styleVersion.now()) return known.rules;
+      version = styleVersion.now();
       const sheets = activeTexts(root);
       const texts = sheets.map(([text]) => text);
       if (known?.texts.length === texts.length && known.texts.every((text, index) => text === texts[index]))
@@ -86,7 +87,7 @@ function ruleSetOf(root: Node): RuleSet {
         ),
       };
       return known.rules;
-    });
+    };
   })();
 }
 
@@ -132,7 +133,7 @@ function declarationsFor(element: Element, pseudo: string | undefined, variable:
 /** Results that hold until the element's document next changes. */
 export function untilChange<Value>(element: Element, key: string, compute: () => Value): Value {
   const cache = memo(element, 'styles', () => ({ version: -1, values: new Map<string, unknown>() }));
-  const { version } = element[OWNER][STATE];
+  const version = styleVersion.now();
   if (cache.version !== version) Object.assign(cache, { version, values: new Map() });
   if (!cache.values.has(key)) cache.values.set(key, compute());
   return cache.values.get(key) as Value;

@@ -1,10 +1,11 @@
 // `innerText`, by the HTML standard's rendered text collection.
 
+import { ask } from '../../bridge.js';
 import { isOpeningSummary } from '../elements/states.js';
 import type { Element } from '../nodes/element.js';
 import type { Node } from '../nodes/node.js';
-import { childrenOf, elementFrom, flatParentOf, hasAttr, isElement, isText, tagOf, textOf } from '../nodes/walk.js';
-import { DATA, NEXT, PARENT } from '../slots.js';
+import { childrenOf, flatParentOf, hasAttr, isElement, isText, tagOf, textOf } from '../nodes/walk.js';
+import { DATA, NUMBER, PARENT } from '../slots.js';
 import { displayOf, isRendered, specifiedValue } from './rendering.js';
 
 /** Text that is final, a number of line breaks, or text whose spaces still collapse with its neighbours'. */
@@ -28,7 +29,7 @@ function textPieces(text: string, parent: Element): Piece[] {
 
 function hasLaterRow(row: Element): boolean {
   const section = row[PARENT] as Element;
-  return !!elementFrom(row[NEXT], NEXT) || (tagOf(section) !== 'table' && !!elementFrom(section[NEXT], NEXT));
+  return !!ask('nextElement', row[NUMBER]) || (tagOf(section) !== 'table' && !!ask('nextElement', section[NUMBER]));
 }
 
 function collect(parent: Element, pieces: Piece[]): Piece[] {
@@ -47,7 +48,7 @@ function collect(parent: Element, pieces: Piece[]): Piece[] {
       pieces.push(...(HAS_NO_TEXT.test(tag) ? [''] : trimmed(collect(node, []))));
     else if (!HAS_NO_TEXT.test(tag)) collect(node, pieces);
     else if (tag !== 'noscript') pieces.push('');
-    if (display === 'table-cell' && elementFrom(node[NEXT], NEXT)) pieces.push('\t');
+    if (display === 'table-cell' && ask('nextElement', node[NUMBER])) pieces.push('\t');
     if (display === 'table-row' && hasLaterRow(node)) pieces.push('\n');
     if (breaks) pieces.push(breaks);
   }

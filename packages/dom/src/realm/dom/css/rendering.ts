@@ -1,11 +1,12 @@
 // The value that a property takes on an element before layout, and so whether the element is shown.
+import type { PageElement } from '@lp/web/read/snapshot';
 import { readValue } from '@lp/web/read/styles/declarations';
 import { findOutside } from '@lp/web/read/styles/scan';
 import { defaultsOf, isAlwaysHidden } from '@lp/web/read/styles/user-agent';
-import { asPageElement, isOpeningSummary } from '../elements/states.js';
+import { isOpeningSummary } from '../elements/states.js';
 import type { Element } from '../nodes/element.js';
 import { flatParentOf, hasAttr, tagOf } from '../nodes/walk.js';
-import { CONNECTED, DOCUMENT, OWNER, PARENT, TYPE } from '../slots.js';
+import { ATTRS, CONNECTED, DOCUMENT, LOCAL_NAME, NAMESPACE, OWNER, PARENT, TOP_LAYER, TYPE } from '../slots.js';
 import { cascadedValue, untilChange } from './cascade.js';
 
 const INHERITED =
@@ -71,3 +72,13 @@ export function isRendered(element: Element): boolean {
 
 export const isVisible = (element: Element): boolean =>
   isRendered(element) && (specifiedValue(element, 'visibility') ?? 'visible') === 'visible';
+
+/** The element, without its relatives, in the form that the readers' rules take. */
+const asPageElement = (element: Element): PageElement =>
+  ({
+    type: 'tag',
+    name: element[LOCAL_NAME],
+    namespace: element[NAMESPACE],
+    attribs: Object.fromEntries(element[ATTRS].map(({ name, value }) => [name, value])),
+    live: { topLayer: !!element[TOP_LAYER] },
+  }) as PageElement;

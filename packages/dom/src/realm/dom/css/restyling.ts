@@ -3,8 +3,8 @@ import { afterTask } from '../../tasks.js';
 import { type EventTarget, onListen } from '../events/event-target.js';
 import { lazy } from '../idl.js';
 import type { Element } from '../nodes/element.js';
-import { isElement } from '../nodes/walk.js';
-import { ATTRS, CONNECTED, LISTENERS } from '../slots.js';
+import { attr, isElement } from '../nodes/walk.js';
+import { CONNECTED, LISTENERS } from '../slots.js';
 import type { Restyled } from './transitions.js';
 
 const transitions = lazy(() => require('./transitions.js') as typeof import('./transitions.js'));
@@ -18,12 +18,10 @@ const targets = new Set<EventTarget>();
 let [hasNewListener, hasActed] = [false, false];
 
 /** Call it before an attribute changes. */
-export function noteRestyle(element: Element): void {
-  if (element[CONNECTED] && restyled.size < MOST_RESTYLED && !restyled.has(element))
-    restyled.set(
-      element,
-      element[ATTRS].map((attribute) => ({ ...attribute })),
-    );
+export function noteRestyle(element: Element, name: string): void {
+  if (restyled.size >= MOST_RESTYLED || !element[CONNECTED]) return;
+  const before = restyled.get(element) ?? new Map();
+  if (!before.has(name)) restyled.set(element, before.set(name, attr(element, name)));
 }
 
 /** A framework's catch-all listener counts only from now on, so that a page that is only read needs no styles. */

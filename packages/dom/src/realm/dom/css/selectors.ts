@@ -2,14 +2,18 @@
 
 import { parseNth, parseSelectors } from '@lp/web/read/selectors/syntax';
 import type { AttributeSelector, PseudoSelector, Selector } from 'css-what';
-import { domError, hasToken } from '../idl.js';
+import { hasToken } from '../idl.js';
 import { localNameOf } from '../nodes/attributes.js';
+import { pageDocument } from '../nodes/document.js';
 import type { Element } from '../nodes/element.js';
 import type { Node } from '../nodes/node.js';
-import { attr, childElementsOf, elementFrom, findFirst, parentElementOf, tagOf } from '../nodes/walk.js';
-import { ATTRS, HOST, LOCAL_NAME, OWNER, PARENT, PREVIOUS, QUIRKS, STATE } from '../slots.js';
-import { NEVER, pseudoClass } from './pseudo-classes.js';
-import type { Matcher } from './query.js';
+import { attr, childElementsOf, findFirst, parentElementOf, tagOf } from '../nodes/walk.js';
+import { ATTRS, HOST, LOCAL_NAME, OWNER, PARENT, QUIRKS, STATE } from '../slots.js';
+import { styleVersion } from './published.js';
+import { matches } from './query.js';
+
+export const NEVER = () => false;
+export type Matcher = (element: Element, scope: Node) => boolean;
 
 /** HTML compares the values of these attributes without regard to case. */
 const CASELESS =
@@ -51,7 +55,7 @@ const anyOf = (matchers: Matcher[]): Matcher =>
 function positions(fromEnd: boolean, counts: (sibling: Element, element: Element, scope: Node) => boolean) {
   let known = { version: -1, places: new WeakMap<Element, number>() };
   return (element: Element, scope: Node): number => {
-    const { version } = element[OWNER][STATE];
+    const version = styleVersion.now();
     if (known.version !== version) known = { version, places: new WeakMap() };
     if (!known.places.has(element)) {
       const siblings = (element[PARENT] ? childElementsOf(element[PARENT]) : [element]).filter((sibling) =>
@@ -97,7 +101,11 @@ function pseudoTest({ name, data }: PseudoSelector): Matcher {
     const inner = Array.isArray(data) ? compileList(data) : () => true;
     return (element, scope) => element === scope[HOST] && inner(element, scope);
   }
-  if (!Array.isArray(data)) return pseudoClass(name, data);
+  if (!Array.isArray(data)) {
+    const text = data === null ? `:${name}` : `:${name}(${data})`;
+    matches(pageDocument.createElement('p'), text);
+    return (element) => matches(element, text);
+  }
   if (name === 'has') return hasTest(data);
   if (name === 'not') {
     const inner = compileList(data);
@@ -129,7 +137,8 @@ function simpleTest(token: Selector): Matcher {
 /** Inside a shadow tree the host stands above the top elements, where only `:host` matches it. */
 const above = (element: Element, scope: Node) =>
   element === scope[HOST] ? null : element[PARENT] === scope && scope[HOST] ? scope[HOST] : parentElementOf(element);
-const before = (element: Element) => elementFrom(element[PREVIOUS], PREVIOUS);
+const before = (element: Element) =>
+  (element as unknown as { previousElementSibling: Element | null }).previousElementSibling;
 
 const COMBINATORS: Record<string, [step: typeof above, repeats: boolean] | undefined> = {
   child: [above, false],
@@ -164,11 +173,3 @@ export function compileComplex(tokens: Selector[], start?: Matcher): Matcher {
 }
 
 const compileList = (list: Selector[][]): Matcher => anyOf(list.map((tokens) => compileComplex(tokens)));
-
-export function compileSelector(selector: string): Matcher {
-  try {
-    return compileList(parseSelectors(selector));
-  } catch {
-    throw domError('SyntaxError', `'${selector}' is not a valid selector.`);
-  }
-}

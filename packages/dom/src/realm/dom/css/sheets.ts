@@ -4,13 +4,14 @@ import { stylesheetText } from '../../loading/links.js';
 import { settings } from '../../settings.js';
 import { urlAttribute } from '../elements/reflect.js';
 import { constants, domError, hasToken, interfaces, memo } from '../idl.js';
-import { cachedQuery, liveList, makeList } from '../nodes/collections.js';
-import { pageDocument } from '../nodes/document.js';
+import { liveList, makeList } from '../nodes/collections.js';
 import type { Element } from '../nodes/element.js';
 import type { Node } from '../nodes/node.js';
-import { attr, findAll, hasAttr, textOf } from '../nodes/walk.js';
+import { attr, hasAttr, textOf } from '../nodes/walk.js';
 import { CONNECTED, LOCAL_NAME, STATE } from '../slots.js';
 import { styleOver } from './declaration.js';
+import { sheetHolders, styleVersion } from './published.js';
+import { queryAll } from './query.js';
 
 function splitRules(text: string): string[] {
   const [css, rules] = [stripComments(text), [] as string[]];
@@ -54,12 +55,12 @@ class Rules {
 
   edited(): void {
     this.isEdited = this.sheet()[STATE].isEdited = true;
-    pageDocument[STATE].version++;
+    styleVersion.edits++;
   }
 
   replace(text: string): void {
     [this.source, this.#rules] = [() => text, undefined];
-    pageDocument[STATE].version++;
+    styleVersion.edits++;
   }
 
   insert(text: string, index = 0): number {
@@ -288,6 +289,7 @@ export function sheetOf(owner: Element): CSSStyleSheet | null {
     ownerNode: owner,
     href: isLink ? urlAttribute(owner, 'href') : null,
   });
+  sheetHolders.add(owner);
   let text = isLink ? undefined : source;
   sheet[STATE] = new Rules(
     () => sheet,
@@ -297,6 +299,4 @@ export function sheetOf(owner: Element): CSSStyleSheet | null {
 }
 
 export const sheetsIn = (root: Node): CSSStyleSheet[] =>
-  memo(root, 'owners', () => cachedQuery(root, () => findAll(root, hasSheet), ['rel', 'href', 'disabled']))().flatMap(
-    (owner) => sheetOf(owner) ?? [],
-  );
+  queryAll(root, 'style, link').flatMap((owner) => sheetOf(owner) ?? []);

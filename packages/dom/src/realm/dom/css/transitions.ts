@@ -1,15 +1,17 @@
 // The events that end CSS transitions and animations, for which pages wait before they hide or remove something.
+
 import { splitOutside } from '@lp/web/read/styles/scan';
+import { ask } from '../../bridge.js';
 import { schedule } from '../../tasks.js';
 import { asBrowser, fire } from '../events/dispatch.js';
 import { listensFor } from '../events/event-target.js';
 import type { Element } from '../nodes/element.js';
 import { isShadowIncludingAncestor } from '../nodes/walk.js';
-import { ATTRS, OWNER, STATE } from '../slots.js';
+import { NUMBER } from '../slots.js';
 import { isRendered, specifiedValue } from './rendering.js';
 
 /** For each element that changed in a task, the attributes that it had before. */
-export type Restyled = Map<Element, Element[typeof ATTRS]>;
+export type Restyled = Map<Element, Map<string, string | null>>;
 
 /** What `transition: all` is watched for. */
 const COMMON = [
@@ -60,11 +62,8 @@ function end(element: Element, kind: string, index: number, init: object, repeat
 /** Runs `read` with every attribute as it was before the task. */
 export function asBefore<Result>(restyled: Restyled, read: () => Result): Result {
   const swap = () => {
-    for (const [element, attributes] of restyled) {
-      restyled.set(element, element[ATTRS]);
-      element[ATTRS] = attributes;
-      element[OWNER][STATE].version++;
-    }
+    for (const [element, attributes] of restyled)
+      for (const [name, value] of attributes) attributes.set(name, ask('swapAttribute', element[NUMBER], name, value));
   };
   swap();
   const result = read();

@@ -1,24 +1,12 @@
 // Makes elements, and on first use their classes.
+import { ask } from '../../bridge.js';
 import { extend, lazyGlobal } from '../../globals.js';
+import { settings } from '../../settings.js';
 import { domError, lazy, memo, named } from '../idl.js';
-import type { Attribute } from '../nodes/attributes.js';
 import type { Document } from '../nodes/document.js';
 import { Element } from '../nodes/element.js';
-import { createFragment } from '../nodes/fragment.js';
-import { defaults } from '../nodes/node.js';
-import {
-  ATTRS,
-  CONTENT,
-  DEFINITION,
-  HTML,
-  LOCAL_NAME,
-  MATHML,
-  NAMESPACE,
-  OWNER,
-  PREFIX,
-  STATE,
-  SVG,
-} from '../slots.js';
+import { bind, nodeAt, sweepIfDue } from '../nodes/wrappers.js';
+import { HTML, LOCAL_NAME, MATHML, NAMESPACE, NUMBER, PREFIX, STATE, SVG } from '../slots.js';
 import { reflect } from './reflect.js';
 import { INTERFACES, PLAIN_TAGS } from './table.js';
 
@@ -35,14 +23,15 @@ export const construction = { upgrading: [] as { element?: Element; Class: Eleme
 export class HTMLElement extends Element {
   constructor() {
     super();
-    const definition = defaults.owner[STATE].registry?.byClass.get(new.target);
+    const document = nodeAt(settings.document) as Document;
+    const definition = document[STATE].registry?.byClass.get(new.target);
     if (!definition) throw new TypeError('Illegal constructor');
     const upgrade = construction.upgrading.at(-1);
     let element = upgrade?.Class === (new.target as ElementClass) ? upgrade.element : undefined;
     if (upgrade && element) upgrade.element = undefined;
     else {
-      element = createElement(defaults.owner, HTML, definition.localName, []);
-      element[DEFINITION] = definition;
+      element = createElement(document, HTML, definition.localName);
+      definition.applyTo(element);
     }
     // biome-ignore lint/correctness/noConstructorReturn: an upgrade gives the constructor the element that exists
     return Object.setPrototypeOf(element, new.target.prototype);
@@ -81,29 +70,19 @@ function kindOf(namespace: string | null, localName: string): Kind {
 
 export const classOfTag = (tag: string): ElementClass => kindOf(HTML, tag).Class;
 
-/** Scripts and custom elements in a template's content must not run, so another document owns it. */
-const templateOwner = (owner: Document): Document =>
-  owner[STATE].view ? memo(owner, 'templates', () => owner.cloneNode() as Document) : owner;
-
-/** Takes `attributes` as its own, and fires no hook. An attribute from the parser may have its `prefix` apart. */
-export function createElement(
-  owner: Document,
-  namespace: string | null,
-  localName: string,
-  attributes: (Attribute & { prefix?: string })[],
-): Element {
+export function wrapElement(number: number, namespace: string | null, localName: string, prefix?: string): Element {
   const { Class, access } = kindOf(namespace, localName);
-  const element: Element = Reflect.construct(Element, [], Class);
-  element[OWNER] = owner;
+  const element: Element = Object.create(Class.prototype);
   element[LOCAL_NAME] = localName;
   element[NAMESPACE] = namespace;
-  element[ATTRS] = attributes;
-  if (namespace !== HTML) {
-    for (const attribute of attributes)
-      if (attribute.prefix)
-        Object.assign(attribute, { name: `${attribute.prefix}:${attribute.name}`, prefix: undefined });
-  } else if (localName === 'template') element[CONTENT] = createFragment(templateOwner(owner));
-  return access ? memo(element, 'proxy', () => new Proxy(element, access as ProxyHandler<Element>)) : element;
+  if (prefix) element[PREFIX] = prefix;
+  return bind(access ? new Proxy(element, access as ProxyHandler<Element>) : element, number);
+}
+
+export function createElement(owner: Document, namespace: string | null, localName: string, prefix?: string): Element {
+  sweepIfDue();
+  const number = ask('createElement', owner[NUMBER], localName, namespace ?? '', prefix);
+  return wrapElement(number, namespace, localName, prefix);
 }
 
 /** As `document.createElement` does: it checks the name, and runs a custom element's constructor at once. */
@@ -116,9 +95,13 @@ export function createElementByScript(
 ): Element {
   if (!/^[a-z_:\u0080-\uffff][^\t\n\f\r />\0]*$/i.test(localName))
     throw domError('InvalidCharacterError', `The tag name provided ('${localName}') is not a valid name.`);
-  const element = createElement(owner, namespace, localName, []);
-  if (prefix) element[PREFIX] = prefix;
-  if (is) memo(element, 'is', () => `${is}`);
+  const element = createElement(owner, namespace, localName, prefix);
+  if (is)
+    ask(
+      'setIs',
+      element[NUMBER],
+      memo(element, 'is', () => `${is}`),
+    );
   owner[STATE].registry?.upgrade(element);
   return element;
 }

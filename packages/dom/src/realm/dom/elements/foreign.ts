@@ -1,46 +1,79 @@
-// SVG and MathML elements. The classes for shapes, with their lengths and transforms, are happy-dom's.
+// SVG and MathML elements.
 import { extend } from '../../globals.js';
 import { layout } from '../../signals/index.js';
 import type { Event } from '../events/event.js';
-import { named } from '../idl.js';
+import { lazy, memo, named } from '../idl.js';
 import { Element } from '../nodes/element.js';
+import { elementById } from '../nodes/walk.js';
 import { ACTIVATE } from '../slots.js';
 import { addSharedMembers } from './html-element.js';
 import { activateLink } from './links.js';
 import { SVGElement } from './svg-element.js';
+import type { ReflectingKind, StandaloneKind } from './svg-values.js';
 
 type ElementClass = new () => Element;
 
 export class MathMLElement extends Element {}
 addSharedMembers(named('MathMLElement', MathMLElement).prototype);
 
-export class SVGAElement extends SVGElement {
-  override [ACTIVATE](event: Event) {
-    return activateLink(this, event);
-  }
-}
-named('SVGAElement', SVGAElement);
+const values = lazy(() => require('./svg-values.js') as typeof import('./svg-values.js'));
 
-const CLASSES: Record<string, () => ElementClass> = {
-  a: () => SVGAElement,
-  svg: () => require('happy-dom/lib/nodes/svg-svg-element/SVGSVGElement.js').default,
-  g: () => require('happy-dom/lib/nodes/svg-g-element/SVGGElement.js').default,
-  path: () => require('happy-dom/lib/nodes/svg-path-element/SVGPathElement.js').default,
-  use: () => require('happy-dom/lib/nodes/svg-use-element/SVGUseElement.js').default,
-  circle: () => require('happy-dom/lib/nodes/svg-circle-element/SVGCircleElement.js').default,
-  rect: () => require('happy-dom/lib/nodes/svg-rect-element/SVGRectElement.js').default,
-  line: () => require('happy-dom/lib/nodes/svg-line-element/SVGLineElement.js').default,
-  polygon: () => require('happy-dom/lib/nodes/svg-polygon-element/SVGPolygonElement.js').default,
-  polyline: () => require('happy-dom/lib/nodes/svg-polyline-element/SVGPolylineElement.js').default,
-  ellipse: () => require('happy-dom/lib/nodes/svg-ellipse-element/SVGEllipseElement.js').default,
-  text: () => require('happy-dom/lib/nodes/svg-text-element/SVGTextElement.js').default,
-  tspan: () => require('happy-dom/lib/nodes/svg-t-span-element/SVGTSpanElement.js').default,
-  image: () => require('happy-dom/lib/nodes/svg-image-element/SVGImageElement.js').default,
-  foreignObject: () => require('happy-dom/lib/nodes/svg-foreign-object-element/SVGForeignObjectElement.js').default,
-  symbol: () => require('happy-dom/lib/nodes/svg-symbol-element/SVGSymbolElement.js').default,
-  defs: () => require('happy-dom/lib/nodes/svg-defs-element/SVGDefsElement.js').default,
-  linearGradient: () => require('happy-dom/lib/nodes/svg-linear-gradient-element/SVGLinearGradientElement.js').default,
-  stop: () => require('happy-dom/lib/nodes/svg-stop-element/SVGStopElement.js').default,
+const BOX = 'x y width height';
+const ENDS = 'x1 y1 x2 y2';
+
+/** Each interface, by the part of its name between `SVG` and `Element`: its parent, and the attributes that it reflects. */
+const INTERFACES: Record<string, [parent: string, reflects?: Partial<Record<ReflectingKind, string>>]> = {
+  Graphics: ['', { transforms: 'transform' }],
+  Geometry: ['Graphics', { number: 'pathLength' }],
+  TextContent: ['Graphics', { length: 'textLength' }],
+  TextPositioning: ['TextContent', { lengths: 'x y dx dy' }],
+  Gradient: ['', { string: 'href', transforms: 'gradientTransform' }],
+  A: ['Graphics', { string: 'href target' }],
+  Circle: ['Geometry', { length: 'cx cy r' }],
+  ClipPath: ['', { transforms: 'transform' }],
+  Defs: ['Graphics'],
+  Ellipse: ['Geometry', { length: 'cx cy rx ry' }],
+  ForeignObject: ['Graphics', { length: BOX }],
+  G: ['Graphics'],
+  Image: ['Graphics', { length: BOX, string: 'href', ratio: 'preserveAspectRatio' }],
+  Line: ['Geometry', { length: ENDS }],
+  LinearGradient: ['Gradient', { length: ENDS }],
+  Path: ['Geometry'],
+  Polygon: ['Geometry', { points: 'points' }],
+  Polyline: ['Geometry', { points: 'points' }],
+  RadialGradient: ['Gradient', { length: 'cx cy r fx fy' }],
+  Rect: ['Geometry', { length: `${BOX} rx ry` }],
+  Stop: ['', { number: 'offset' }],
+  SVG: ['Graphics', { length: BOX, rect: 'viewBox', ratio: 'preserveAspectRatio' }],
+  Symbol: ['Graphics', { rect: 'viewBox' }],
+  Text: ['TextPositioning'],
+  TSpan: ['TextPositioning'],
+  Use: ['Graphics', { length: BOX, string: 'href' }],
+};
+const NAMES_BY_TAG = new Map(Object.keys(INTERFACES).map((name) => [name.toLowerCase(), name]));
+
+const STANDALONE: StandaloneKind[] = ['Angle', 'Length', 'Matrix', 'Number', 'Point', 'Rect', 'Transform'];
+
+const MEMBERS: Record<string, ThisType<Element> & object> = {
+  A: {
+    [ACTIVATE](event: Event) {
+      return activateLink(this, event);
+    },
+  },
+  SVG: {
+    ...Object.fromEntries(STANDALONE.map((kind) => [`createSVG${kind}`, () => values().standalone(kind)])),
+    createSVGTransformFromMatrix(matrix: DOMMatrix) {
+      const transform = values().standalone('Transform') as SVGTransform;
+      transform.setMatrix(matrix);
+      return transform;
+    },
+    getElementById(id: string) {
+      return elementById(this, `${id}`);
+    },
+    currentScale: 1,
+    pauseAnimations() {},
+    unpauseAnimations() {},
+  },
 };
 
 const length = () => layout().guessedLength();
@@ -56,43 +89,32 @@ const svgMeasurements = {
   getScreenCTM: matrix,
 };
 
-/** Takes away happy-dom's own `on…` accessors, and its measurements that are always zero. */
-function corrected(Class: ElementClass): ElementClass {
-  for (let { prototype } = Class; prototype !== SVGElement.prototype; prototype = Object.getPrototypeOf(prototype))
-    for (const key of Object.getOwnPropertyNames(prototype))
-      if (/^(on|getElementsBy)/.test(key) || Object.hasOwn(svgMeasurements, key))
-        Reflect.deleteProperty(prototype, key);
-  return Class;
-}
-
 extend(SVGElement.prototype, svgMeasurements);
 
-/** happy-dom's lacks `consolidate`, by which D3 reads a transform. */
-function addConsolidate(): void {
-  extend<Iterable<SVGTransform>>(require('happy-dom/lib/svg/SVGTransformList.js').default.prototype, {
-    consolidate() {
-      const matrices = [...this].map(({ matrix: { a, b, c, d, e, f } }) => new DOMMatrix([a, b, c, d, e, f]));
-      return matrices.length > 0
-        ? { type: 1, angle: 0, matrix: matrices.reduce((all, next) => all.multiply(next)) }
-        : null;
+function reflect(prototype: object, kind: ReflectingKind, name: string): void {
+  Object.defineProperty(prototype, name, {
+    configurable: true,
+    get(this: Element) {
+      return memo(this, name, () => values().reflecting(kind, this, name));
     },
   });
 }
 
-const loaded = new Map<string, ElementClass>();
+const classes = new Map<string, ElementClass>([['', SVGElement]]);
 
-export function svgClassOf(localName: string): ElementClass {
-  if (!Object.hasOwn(CLASSES, localName)) return SVGElement;
-  if (loaded.size === 0) addConsolidate();
-  if (!loaded.has(localName)) {
-    const name = localName.replace(/^(svg|ts|.)/, (start) => start.toUpperCase());
-    loaded.set(localName, named(`SVG${name}Element`, corrected((CLASSES[localName] as () => ElementClass)())));
-  }
-  return loaded.get(localName) as ElementClass;
+export function svgClassNamed(name: string): ElementClass {
+  const known = classes.get(name);
+  if (known) return known;
+  const [parent = '', reflects = {}] = INTERFACES[name] ?? [];
+  const Class = class extends svgClassNamed(parent) {};
+  for (const [kind, names] of Object.entries(reflects))
+    for (const attribute of names.split(' ')) reflect(Class.prototype, kind as ReflectingKind, attribute);
+  extend(Class.prototype, MEMBERS[name] ?? {});
+  classes.set(name, named(`SVG${name}Element`, Class));
+  return Class;
 }
 
-/** By the part of its name between `SVG` and `Element`. */
-export const svgClassNamed = (name: string): ElementClass =>
-  svgClassOf(Object.keys(CLASSES).find((tag) => tag.toLowerCase() === name.toLowerCase()) ?? '');
+export const svgClassOf = (localName: string): ElementClass =>
+  svgClassNamed(NAMES_BY_TAG.get(localName.toLowerCase()) ?? '');
 
 export { SVGElement };

@@ -62,7 +62,7 @@ export function addSharedMembers(prototype: object): void {
 function linesOf(element: Element, text: unknown): Node {
   const fragment = createFragment(element[OWNER]);
   for (const [index, line] of `${text === null ? '' : text}`.split(/\r\n?|\n/).entries()) {
-    if (index > 0) insert(fragment, createElement(element[OWNER], HTML, 'br', []), null);
+    if (index > 0) insert(fragment, createElement(element[OWNER], HTML, 'br'), null);
     if (line) insert(fragment, createText(element[OWNER], line), null);
   }
   return fragment;

@@ -6,7 +6,7 @@ import type { Activation } from '../events/event-target.js';
 import { lazy, tokensOf } from '../idl.js';
 import { setAttr } from '../nodes/attributes.js';
 import type { Element } from '../nodes/element.js';
-import { setText } from '../nodes/mixins.js';
+import { setText } from '../nodes/tree.js';
 import { attr, textOf } from '../nodes/walk.js';
 import { ACTIVATE, OWNER, STATE } from '../slots.js';
 import type { Behaviour } from './behaviour.js';

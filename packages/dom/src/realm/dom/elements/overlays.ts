@@ -1,4 +1,6 @@
 // What opens and closes: details, dialogs and popovers.
+
+import { ask } from '../../bridge.js';
 import { fire, inTask } from '../events/dispatch.js';
 import { type Activation, addListener, windowTarget } from '../events/event-target.js';
 import { domError } from '../idl.js';
@@ -6,19 +8,19 @@ import { setAttr } from '../nodes/attributes.js';
 import { pageDocument } from '../nodes/document.js';
 import type { Element } from '../nodes/element.js';
 import { onElement } from '../nodes/hooks.js';
-import { elementById } from '../nodes/ids.js';
-import { recordState } from '../nodes/mutations.js';
+import { settle } from '../nodes/reactions.js';
 import {
   attr,
   closest,
-  findAll,
+  elementById,
   hasAttr,
   isShadowIncludingAncestor,
+  listOf,
   parentElementOf,
   rootOf,
   tagOf,
 } from '../nodes/walk.js';
-import { CONNECTED, OWNER, PARENT, STATE, TOP_LAYER } from '../slots.js';
+import { CONNECTED, NUMBER, OWNER, PARENT, STATE, TOP_LAYER } from '../slots.js';
 import { behaviour } from './behaviour.js';
 import { focusing } from './html-element.js';
 import { fragmentTarget, isOpeningSummary } from './states.js';
@@ -47,8 +49,8 @@ onElement('details', {
     queueToggle(element, value !== null);
     const group = attr(element, 'name');
     if (value === null || !group) return;
-    for (const other of findAll(rootOf(element), (one) => tagOf(one) === 'details' && attr(one, 'name') === group))
-      if (other !== element) setAttr(other, 'open', null);
+    for (const other of listOf(rootOf(element), 'name', group))
+      if (other !== element && tagOf(other) === 'details') setAttr(other, 'open', null);
   },
 });
 
@@ -76,7 +78,7 @@ function setLayer(element: Element, kind: Element[typeof TOP_LAYER]): void {
   layer = layer.filter((other) => other !== element && other[CONNECTED]);
   if (kind) layer.push(element);
   element[TOP_LAYER] = kind;
-  recordState(element);
+  settle(ask('setTopLayer', element[NUMBER], !!kind));
 }
 
 const mayToggle = (element: Element, isOpen: boolean) =>

@@ -1,14 +1,16 @@
 // Elements with only a few members of their own.
 
+import { ask, plainJson } from '../../bridge.js';
 import { signal } from '../../report.js';
 import { BODY_EVENTS, defineHandlers } from '../events/handlers.js';
 import { lazy } from '../idl.js';
 import type { Element } from '../nodes/element.js';
 import type { ShadowRoot } from '../nodes/fragment.js';
-import { setText } from '../nodes/mixins.js';
 import type { Node } from '../nodes/node.js';
+import { setText } from '../nodes/tree.js';
 import { assignedNodesOf, childrenOf, isElement, rootOf, tagOf, textOf } from '../nodes/walk.js';
-import { CONTENT, HOST, STATE } from '../slots.js';
+import { numberOf } from '../nodes/wrappers.js';
+import { CONTENT, HOST, NUMBER } from '../slots.js';
 import { type Behaviour, behaviour } from './behaviour.js';
 
 const sheets = lazy(() => require('../css/sheets.js') as typeof import('../css/sheets.js'));
@@ -71,9 +73,7 @@ export const slot = behaviour({
   assign(...nodes: Node[]) {
     const root = rootOf(this) as ShadowRoot;
     if (!root[HOST]) return;
-    root[STATE].manualSlots ??= new WeakMap();
-    for (const node of assignedNodesOf(this)) root[STATE].manualSlots.delete(node);
-    for (const node of nodes) root[STATE].manualSlots.set(node, this);
+    ask('assignSlot', root[NUMBER], this[NUMBER], plainJson(nodes.map(numberOf)));
     // A snapshot assigns slots by name.
     signal('certain', 'the page assigned slots by script');
   },

@@ -1,4 +1,4 @@
-// The interfaces of HTML elements. happy-dom's load one module each, and many reflect their attributes wrongly.
+// The interfaces of HTML elements.
 import type { Behaviour } from './behaviour.js';
 import type { Reflections } from './reflect.js';
 

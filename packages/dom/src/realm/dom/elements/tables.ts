@@ -1,29 +1,31 @@
-import { domError, memo } from '../idl.js';
-import { liveElements } from '../nodes/collections.js';
+import type { ListName } from '../../../kernel/lists.js';
+import { ask } from '../../bridge.js';
+import { queryFirst } from '../css/query.js';
+import { domError } from '../idl.js';
+import { collectionOf } from '../nodes/collections.js';
 import type { Element } from '../nodes/element.js';
 import type { Node } from '../nodes/node.js';
 import { insert, remove } from '../nodes/tree.js';
-import { childElementsOf, closestTag, tagOf } from '../nodes/walk.js';
-import { FIRST, HTML, NEXT, OWNER, PARENT } from '../slots.js';
+import { closestTag, listOf, tagOf } from '../nodes/walk.js';
+import { nodeAt } from '../nodes/wrappers.js';
+import { FIRST, HTML, NEXT, NUMBER, OWNER, PARENT } from '../slots.js';
 import { behaviour } from './behaviour.js';
 import { createElement } from './create.js';
 
-const childrenTagged = (parent: Node | null, ...tags: string[]) =>
-  parent ? childElementsOf(parent).filter((child) => tags.includes(tagOf(child))) : [];
+type List = [name: ListName, argument: string];
 
-const rowsIn = (section: Node | null) => childrenTagged(section, 'tr');
-const cellsIn = (row: Node | null) => childrenTagged(row, 'td', 'th');
+const TABLE_ROWS: List = ['tableRows', ''];
+const ROWS: List = ['childrenNamed', 'tr'];
+const CELLS: List = ['childrenNamed', 'td th'];
 
-const rowsOf = (table: Node | null) =>
-  [childrenTagged(table, 'thead'), childrenTagged(table, 'tbody', 'tr'), childrenTagged(table, 'tfoot')]
-    .flat()
-    .flatMap((part) => (tagOf(part) === 'tr' ? part : rowsIn(part)));
-
-const live = (element: Element, name: string, list: (element: Element) => Element[]) =>
-  memo(element, name, () => liveElements(element, () => list(element), []));
+const childrenTagged = (parent: Node, tags: string) => listOf(parent, 'childrenNamed', tags);
+const lengthOf = (parent: Node, list: List) => ask('listLength', parent[NUMBER], ...list);
+const itemOf = (parent: Node, list: List, index: number) => nodeAt(ask('listItem', parent[NUMBER], ...list, index));
+const indexIn = (parent: Node | null, list: List, item: Node) =>
+  parent ? ask('listIndex', parent[NUMBER], ...list, item[NUMBER]) : -1;
 
 function add(parent: Node, tag: string, before: Node | null): Element {
-  const element = createElement(parent[OWNER], HTML, tag, []);
+  const element = createElement(parent[OWNER], HTML, tag);
   insert(parent, element, before);
   return element;
 }
@@ -33,26 +35,41 @@ function checkIndex(index: number, last: number): void {
     throw domError('IndexSizeError', `The index provided (${index}) is outside the range [-1, ${last}].`);
 }
 
-function addAt(parent: Node, tag: string, siblings: Element[], index: number): Element {
-  checkIndex(index, siblings.length);
-  const before = siblings[index] ?? null;
-  return add(before?.[PARENT] ?? parent, tag, before);
+/** The item that one at `index` goes before. Null at the end, where -1 needs no list. */
+function itemAfter(parent: Node, list: List, index: number): Node | null {
+  if (index === -1) return null;
+  checkIndex(index, lengthOf(parent, list));
+  return itemOf(parent, list, index);
 }
 
-function removeAt(siblings: Element[], index: number): void {
-  checkIndex(index, siblings.length - 1);
-  const element = siblings.at(index);
-  if (element) remove(element);
+function removeAt(parent: Node, list: List, index: number): void {
+  const last = lengthOf(parent, list) - 1;
+  checkIndex(index, last);
+  const item = itemOf(parent, list, index === -1 ? last : index);
+  if (item) remove(item);
 }
 
 const partOf = (table: Element, tag: string) => childrenTagged(table, tag)[0] ?? null;
 
+function removePart(table: Element, tag: string): void {
+  const part = partOf(table, tag);
+  if (part) remove(part);
+}
+
+/** The parent of the table's last row, or else its last body. */
+function lastSection(table: Element): Node {
+  const parts = ['thead', 'tbody tr', 'tfoot'].flatMap((tags) => childrenTagged(table, tags));
+  const last = parts.findLast((part) => tagOf(part) === 'tr' || queryFirst(part, ':scope > tr'));
+  if (last) return tagOf(last) === 'tr' ? table : last;
+  return childrenTagged(table, 'tbody').at(-1) ?? add(table, 'tbody', null);
+}
+
 export const table = behaviour({
   get rows() {
-    return live(this, 'rows', rowsOf);
+    return collectionOf(this, ...TABLE_ROWS);
   },
   get tBodies() {
-    return live(this, 'tBodies', (element) => childrenTagged(element, 'tbody'));
+    return collectionOf(this, 'childrenNamed', 'tbody');
   },
   get caption() {
     return partOf(this, 'caption');
@@ -67,7 +84,7 @@ export const table = behaviour({
     return partOf(this, 'caption') ?? add(this, 'caption', this[FIRST]);
   },
   createTHead() {
-    return partOf(this, 'thead') ?? add(this, 'thead', childrenTagged(this, 'tbody', 'tfoot', 'tr')[0] ?? null);
+    return partOf(this, 'thead') ?? add(this, 'thead', partOf(this, 'tbody tfoot tr'));
   },
   createTFoot() {
     return partOf(this, 'tfoot') ?? add(this, 'tfoot', null);
@@ -76,60 +93,55 @@ export const table = behaviour({
     return add(this, 'tbody', childrenTagged(this, 'tbody').at(-1)?.[NEXT] ?? null);
   },
   deleteCaption() {
-    removeAt(childrenTagged(this, 'caption').slice(0, 1), -1);
+    removePart(this, 'caption');
   },
   deleteTHead() {
-    removeAt(childrenTagged(this, 'thead').slice(0, 1), -1);
+    removePart(this, 'thead');
   },
   deleteTFoot() {
-    removeAt(childrenTagged(this, 'tfoot').slice(0, 1), -1);
+    removePart(this, 'tfoot');
   },
   deleteRow(index: number) {
-    removeAt(rowsOf(this), index);
+    removeAt(this, TABLE_ROWS, Number(index));
   },
   insertRow(index = -1) {
-    const rows = rowsOf(this);
-    return addAt(
-      rows.at(-1)?.[PARENT] ?? childrenTagged(this, 'tbody').at(-1) ?? add(this, 'tbody', null),
-      'tr',
-      rows,
-      index,
-    );
+    const before = itemAfter(this, TABLE_ROWS, Number(index));
+    return add(before?.[PARENT] ?? lastSection(this), 'tr', before);
   },
 });
 
 export const section = behaviour({
   get rows() {
-    return live(this, 'rows', rowsIn);
+    return collectionOf(this, ...ROWS);
   },
   insertRow(index = -1) {
-    return addAt(this, 'tr', rowsIn(this), index);
+    return add(this, 'tr', itemAfter(this, ROWS, Number(index)));
   },
   deleteRow(index: number) {
-    removeAt(rowsIn(this), index);
+    removeAt(this, ROWS, Number(index));
   },
 });
 
 export const row = behaviour({
   get cells() {
-    return live(this, 'cells', cellsIn);
+    return collectionOf(this, ...CELLS);
   },
   get rowIndex() {
-    return rowsOf(closestTag(this, 'table')).indexOf(this);
+    return indexIn(closestTag(this, 'table'), TABLE_ROWS, this);
   },
   get sectionRowIndex() {
-    return rowsIn(this[PARENT]).indexOf(this);
+    return indexIn(this[PARENT], ROWS, this);
   },
   insertCell(index = -1) {
-    return addAt(this, 'td', cellsIn(this), index);
+    return add(this, 'td', itemAfter(this, CELLS, Number(index)));
   },
   deleteCell(index: number) {
-    removeAt(cellsIn(this), index);
+    removeAt(this, CELLS, Number(index));
   },
 });
 
 export const cell = behaviour({
   get cellIndex() {
-    return cellsIn(this[PARENT]).indexOf(this);
+    return indexIn(this[PARENT], CELLS, this);
   },
 });

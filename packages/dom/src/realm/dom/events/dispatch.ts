@@ -96,7 +96,7 @@ function pathOf(target: EventTarget, { [STATE]: state }: Event): { path: EventTa
       parent = (node as Node & { defaultView: EventTarget | null }).defaultView;
     if (!parent) break;
     path.push(parent);
-    if (!(PARENT in parent)) break;
+    if (!(TYPE in parent)) break;
     node = parent as Node;
   }
   return { path, crossesShadow };

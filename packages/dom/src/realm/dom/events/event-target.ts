@@ -1,5 +1,7 @@
+import { ask } from '../../bridge.js';
 import { asInterface, domError } from '../idl.js';
-import { ACTIVATE, LISTENERS, STATE, WINDOW } from '../slots.js';
+import type { Element } from '../nodes/element.js';
+import { ACTIVATE, LISTENERS, LOCAL_NAME, NUMBER, STATE } from '../slots.js';
 import { dispatchAny } from './dispatch.js';
 import type { Event } from './event.js';
 
@@ -26,17 +28,37 @@ export function onListen(types: string, watcher: (target: EventTarget) => void):
   for (const type of types.split(' ')) watchers.set(type, watcher);
 }
 
+const POINTER_AND_KEY_EVENTS = [
+  'click',
+  'dblclick',
+  'mousedown',
+  'mouseup',
+  'pointerdown',
+  'pointerup',
+  'keydown',
+  'keyup',
+];
+
+/** Tells the kernel what an element listens for, as readers list the elements that respond to a user. */
+export function publishListeners(target: EventTarget, changedType: string): void {
+  if (!POINTER_AND_KEY_EVENTS.includes(changedType) || !(LOCAL_NAME in target)) return;
+  const types = POINTER_AND_KEY_EVENTS.filter((type) => listensFor(target, type));
+  ask('setListeners', (target as Element)[NUMBER], types.join(' '));
+}
+
 /** Lists are replaced and never changed, so that a dispatch keeps the one it started with. */
 export function addListener(target: EventTarget, type: string, listener: Listener, first = false): void {
   target[LISTENERS] ??= new Map();
   const others = target[LISTENERS].get(type) ?? [];
   target[LISTENERS].set(type, first ? [listener, ...others] : [...others, listener]);
+  if (!listener.isHandler) publishListeners(target, type);
   watchers.get(type)?.(target);
 }
 
 export function removeListener(target: EventTarget, type: string, listener: Listener): void {
   listener.removed = true;
   target[LISTENERS]?.set(type, target[LISTENERS].get(type)?.filter((other) => other !== listener) ?? []);
+  publishListeners(target, type);
 }
 
 export const listensFor = (target: EventTarget, type: string): boolean =>
@@ -52,7 +74,6 @@ export const windowTarget = globalThis as unknown as EventTarget;
 /** Its constructor sets nothing, as the window inherits from it without having been constructed. */
 export class EventTarget {
   declare [LISTENERS]?: Map<string, Listener[]>;
-  declare [WINDOW]: EventTarget;
   /** Prepares what a click on it does, if anything. */
   [ACTIVATE]?(event: Event): Activation | undefined;
 
@@ -86,4 +107,4 @@ export class EventTarget {
     return dispatchAny(this ?? windowTarget, event);
   }
 }
-asInterface('EventTarget', EventTarget).prototype[WINDOW] = windowTarget;
+asInterface('EventTarget', EventTarget);

@@ -4,7 +4,14 @@ import type { Element } from '../nodes/element.js';
 import { attr } from '../nodes/walk.js';
 import { ATTRS, LISTENERS, LOCAL_NAME, OWNER, STATE } from '../slots.js';
 import { cancel, type Event } from './event.js';
-import { addListener, type Callback, type EventTarget, type Listener, windowTarget } from './event-target.js';
+import {
+  addListener,
+  type Callback,
+  type EventTarget,
+  type Listener,
+  publishListeners,
+  windowTarget,
+} from './event-target.js';
 
 export const GLOBAL_EVENTS = (
   'abort animationend animationiteration animationstart auxclick beforeinput beforetoggle blur cancel canplay ' +
@@ -41,6 +48,7 @@ function setHandler(target: EventTarget, type: string, value: Listener['callback
   const handler = handlerOf(holder, type);
   if (handler) handler.callback = value;
   else addListener(holder, type, { callback: value, capture: false, isHandler: true });
+  publishListeners(holder, type);
 }
 
 export function handlerAttributeChanged(element: Element, type: string, text: string | null): void {
@@ -50,7 +58,7 @@ export function handlerAttributeChanged(element: Element, type: string, text: st
 /** The parser and `cloneNode` leave handler attributes as text. One becomes a listener when its event first comes. */
 export function adoptHandlerAttribute(target: EventTarget, type: string): void {
   const element = target as Element;
-  const text = element[ATTRS].length > 0 ? attr(element, `on${type}`) : null;
+  const text = attr(element, `on${type}`);
   if (text === null || !isHandlerType(type) || holderOf(element, type) !== element || handlerOf(element, type)) return;
   addListener(element, type, { callback: text, capture: false, isHandler: true }, true);
 }

@@ -1,9 +1,10 @@
 // The members of `form`, and its lists of controls.
 import { behaviour } from '../elements/behaviour.js';
-import { domError, interfaces, isIndex, memo, peek } from '../idl.js';
-import { HTMLCollection, isNamed, liveList, NodeList } from '../nodes/collections.js';
+import { domError, interfaces, isIndex, memo } from '../idl.js';
+import { HTMLCollection, kernelList, NodeList } from '../nodes/collections.js';
 import type { Element } from '../nodes/element.js';
-import { ITEMS } from '../slots.js';
+import { listOf } from '../nodes/walk.js';
+import { ITEMS, SOURCE } from '../slots.js';
 import { controlsOf, formOf, isSubmitter, typeOf } from './association.js';
 import { submission } from './other-controls.js';
 import { validate } from './validity.js';
@@ -22,20 +23,21 @@ export class RadioNodeList extends NodeList {
   }
 }
 
-function namedControl(controls: () => readonly Element[], name: string): Element | RadioNodeList | undefined {
-  const matching = () => controls().filter((control) => isNamed(control, name));
-  const found = matching();
-  return found.length > 1 ? liveList(RadioNodeList, matching) : found[0];
+function namedControl(form: Element, name: string): Element | RadioNodeList | undefined {
+  const found = listOf(form, 'namedControls', name);
+  return found.length > 1 ? kernelList(RadioNodeList, form, 'namedControls', name) : found[0];
 }
 
 export class HTMLFormControlsCollection extends HTMLCollection {
+  declare [SOURCE]: { root: Element };
+
   override namedItem(name: string) {
-    return namedControl(this[ITEMS], `${name}`) ?? null;
+    return namedControl(this[SOURCE].root, `${name}`) ?? null;
   }
 }
 interfaces({ RadioNodeList, HTMLFormControlsCollection });
 
-const elementsOf = (element: Element) => controlsOf(element).filter((control) => typeOf(control) !== 'image');
+const elementsOf = (element: Element) => listOf(element, 'formElements');
 
 /** A control hides the member of the same name. Only these are looked up, so that using a form as a node stays cheap. */
 const OFTEN_HIDDEN =
@@ -44,14 +46,14 @@ const OFTEN_HIDDEN =
 /** The control that a key of the form stands for. `target` is the form inside its proxy. */
 function memberOf(target: object, key: string | symbol): unknown {
   if (typeof key === 'symbol' || (key in target ? !OFTEN_HIDDEN.test(key) : key.startsWith('__'))) return undefined;
-  const controls = () => elementsOf(peek(target, 'proxy') as Element);
-  return namedControl(controls, key) ?? (isIndex(key) ? controls()[Number(key)] : undefined);
+  const form = target as Element;
+  return namedControl(form, key) ?? (isIndex(key) ? elementsOf(form)[Number(key)] : undefined);
 }
 
 export const form = {
   ...behaviour({
     get elements() {
-      return memo(this, 'elements', () => liveList(HTMLFormControlsCollection, () => elementsOf(this)));
+      return memo(this, 'elements', () => kernelList(HTMLFormControlsCollection, this, 'formElements'));
     },
     get length() {
       return elementsOf(this).length;

@@ -1,36 +1,30 @@
 // The members of `input` and `textarea`.
 
-import { numericRules } from '@lp/web/read/numeric';
-import type { LiveState } from '@lp/web/read/snapshot';
+import type { File } from '../../apis/blob.js';
+import { ask } from '../../bridge.js';
 import { behaviour } from '../elements/behaviour.js';
-import { asPageElement, isDisabled } from '../elements/states.js';
+import { isDisabled } from '../elements/states.js';
 import { fire, inTask } from '../events/dispatch.js';
 import type { Activation } from '../events/event-target.js';
 import { domError, lazy, memo } from '../idl.js';
-import { setAttr } from '../nodes/attributes.js';
 import type { Element } from '../nodes/element.js';
-import { onElement } from '../nodes/hooks.js';
-import { elementById } from '../nodes/ids.js';
-import { setText } from '../nodes/mixins.js';
-import { recordState } from '../nodes/mutations.js';
-import { attr, rootOf, textOf } from '../nodes/walk.js';
-import { ACTIVATE, CONNECTED, LIVE } from '../slots.js';
+import { settle } from '../nodes/reactions.js';
+import { setText } from '../nodes/tree.js';
+import { attr, elementById, textOf } from '../nodes/walk.js';
+import { ACTIVATE, CONNECTED, NUMBER } from '../slots.js';
 import { radioGroupOf, typeOf } from './association.js';
 import { activateButton } from './other-controls.js';
 import { listed } from './validity.js';
 import {
-  type Field,
-  fieldOf,
   fieldValue,
+  filesOf,
   hasCaret,
   isChecked,
-  mirrorsValue,
-  peekField,
   selectionOf,
   setChecked,
   setFieldValue,
+  setFiles,
   setSelection,
-  uncheckOthers,
 } from './values.js';
 
 const transfers = lazy(() => require('../../apis/data-transfer.js') as typeof import('../../apis/data-transfer.js'));
@@ -48,33 +42,12 @@ function selectRange(control: Element, start: number, end: number, direction?: s
   setSelection(control, start, end, direction);
 }
 
-function liveState(control: Element): LiveState | undefined {
-  const { value, checked, indeterminate, files } = peekField(control);
-  const state: LiveState = {};
-  if (value !== undefined && !mirrorsValue(control)) state.value = fieldValue(control);
-  if (checked !== undefined) state.checked = checked;
-  if (indeterminate) state.indeterminate = true;
-  if (files?.length) state.files = files.map(({ name }) => name);
-  return Object.keys(state).length > 0 ? state : undefined;
-}
-
 const textField: ThisType<Element> & object = {
-  [LIVE]() {
-    return liveState(this);
-  },
   get value() {
     return fieldValue(this);
   },
   set value(value) {
-    const text = value === null ? '' : `${value}`;
-    if (mirrorsValue(this)) setAttr(this, 'value', text);
-    else if (typeOf(this) !== 'file') setFieldValue(this, text);
-    else if (text)
-      throw domError(
-        'InvalidStateError',
-        'This input element accepts a filename, which may only be set to the empty string.',
-      );
-    else setFiles(this, []);
+    setFieldValue(this, value === null ? '' : `${value}`);
   },
   get selectionStart() {
     return isSelectable(this) ? selectionOf(this)[0] : null;
@@ -116,52 +89,24 @@ const textField: ThisType<Element> & object = {
   },
 };
 
-export function setFiles(control: Element, files: NonNullable<Field['files']>): void {
-  fieldOf(control).files = files;
-  recordState(control);
-}
+const setIndeterminate = (box: Element, value: boolean) => settle(ask('setIndeterminate', box[NUMBER], value));
 
 function activateBox(box: Element, isRadio: boolean): Activation {
-  const [wasChecked, { indeterminate }] = [isChecked(box), peekField(box)];
+  const [wasChecked, wasIndeterminate] = [isChecked(box), ask('isIndeterminate', box[NUMBER])];
   const chosen = isRadio ? radioGroupOf(box).find(isChecked) : undefined;
   setChecked(box, isRadio || !wasChecked);
-  fieldOf(box).indeterminate = false;
+  setIndeterminate(box, false);
   return (allowed) => {
     if (!allowed) {
       setChecked(chosen ?? box, !!chosen || wasChecked);
-      fieldOf(box).indeterminate = indeterminate;
+      setIndeterminate(box, wasIndeterminate);
     } else if (box[CONNECTED] && isChecked(box) !== wasChecked) fireInputAndChange(box);
   };
 }
 
-/** Sliders are read as numbers. */
-const rulesOf = (control: Element) => {
-  const element = asPageElement(control);
-  if (typeOf(control) === 'range') element.attribs.type = 'number';
-  return numericRules(element);
-};
-
-function setNumber(control: Element, number: number): void {
-  const type = typeOf(control);
-  if (!rulesOf(control)) throw domError('InvalidStateError', 'This input element does not support Number values.');
-  if (Number.isNaN(number) || type === 'number' || type === 'range') setFieldValue(control, `${number}`);
-  else {
-    const iso = new Date(type === 'month' ? Date.UTC(1970, number) : number).toISOString();
-    const time = iso.slice(11, 23).replace(/(:00)?\.000$/, '');
-    const forms: Record<string, string> = { date: iso.slice(0, 10), month: iso.slice(0, 7), time };
-    setFieldValue(control, forms[type] ?? `${iso.slice(0, 11)}${time}`);
-  }
-}
-
-export function stepBy(control: Element, count: number): void {
-  const rules = rulesOf(control);
-  if (!rules?.step) throw domError('InvalidStateError', 'This form element does not have an allowed value step.');
-  const { step, base, min = -Infinity, max = Infinity } = rules;
-  const steps = ((rules.parse(fieldValue(control)) ?? 0) - base) / step;
-  const wanted = (count > 0 ? Math.floor(steps + 1e-7) : Math.ceil(steps - 1e-7)) + count;
-  const allowed = Math.min(Math.max(wanted, Math.ceil((min - base) / step)), Math.floor((max - base) / step + 1e-7));
-  setNumber(control, Number((base + allowed * step).toPrecision(15)));
-}
+const numberOf = (control: Element) => ask('valueAsNumber', control[NUMBER]);
+const setNumber = (control: Element, number: number) => settle(ask('setValueAsNumber', control[NUMBER], number));
+export const stepBy = (control: Element, count: number): void => settle(ask('stepBy', control[NUMBER], Number(count)));
 
 export const input = behaviour(listed, textField, {
   get checked() {
@@ -171,32 +116,31 @@ export const input = behaviour(listed, textField, {
     setChecked(this, !!value);
   },
   get indeterminate() {
-    return !!peekField(this).indeterminate;
+    return ask('isIndeterminate', this[NUMBER]);
   },
   set indeterminate(value) {
-    fieldOf(this).indeterminate = !!value;
-    recordState(this);
+    setIndeterminate(this, !!value);
   },
   get files() {
     if (typeOf(this) !== 'file') return null;
-    const files = peekField(this).files ?? [];
+    const files = filesOf(this);
     return memo(files, 'list', () => transfers().fileList(files));
   },
   set files(list) {
-    if (list) setFiles(this, Array.from(list as unknown as NonNullable<Field['files']>));
+    if (list) setFiles(this, Array.from(list as unknown as File[]));
   },
   get list() {
-    return elementById(rootOf(this), attr(this, 'list') ?? '');
+    return elementById(this, attr(this, 'list') ?? '');
   },
   get valueAsNumber() {
-    return rulesOf(this)?.parse(fieldValue(this)) ?? Number.NaN;
+    return numberOf(this);
   },
   set valueAsNumber(number) {
     setNumber(this, Number(number));
   },
   get valueAsDate() {
-    const number = /^(date|month|week|time)$/.test(typeOf(this)) ? rulesOf(this)?.parse(fieldValue(this)) : undefined;
-    return number === undefined ? null : new Date(typeOf(this) === 'month' ? Date.UTC(1970, number) : number);
+    const number = /^(date|month|week|time)$/.test(typeOf(this)) ? numberOf(this) : Number.NaN;
+    return Number.isNaN(number) ? null : new Date(typeOf(this) === 'month' ? Date.UTC(1970, number) : number);
   },
   set valueAsDate(date) {
     const months = date && (date.getUTCFullYear() - 1970) * 12 + date.getUTCMonth();
@@ -228,23 +172,5 @@ export const textarea = behaviour(listed, textField, {
   },
   set defaultValue(value) {
     setText(this, value);
-  },
-});
-
-function cloned(copy: Element, control: Element): void {
-  const { value, checked } = peekField(control);
-  if (value !== undefined || checked !== undefined) Object.assign(fieldOf(copy), { value, checked });
-}
-
-onElement('textarea', { cloned });
-onElement('input', {
-  cloned,
-  connected: uncheckOthers,
-  attribute(control, name, value) {
-    if (name === 'checked' && value !== null) uncheckOthers(control);
-    const kept = name === 'type' && mirrorsValue(control) && peekField(control).value;
-    if (!kept) return;
-    fieldOf(control).value = undefined;
-    setAttr(control, 'value', kept);
   },
 });

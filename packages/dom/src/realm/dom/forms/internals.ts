@@ -1,13 +1,32 @@
 // ElementInternals, by which a custom element takes part in a form.
+
+import type { Problems } from '@lp/web/tree/state';
+import { ask, plainJson } from '../../bridge.js';
 import { asInterface, memo, peek } from '../idl.js';
 import type { Element } from '../nodes/element.js';
-import { SHADOW, STATE } from '../slots.js';
-import { listed, type Problems, problemsOf } from './validity.js';
+import { NUMBER, SHADOW, STATE } from '../slots.js';
+import { listed, setProblems } from './validity.js';
+
+/** The states that `:state()` matches. */
+function customStatesOf(element: Element): Set<string> {
+  const states = new Set<string>();
+  for (const name of ['add', 'delete', 'clear'] as const)
+    Object.defineProperty(states, name, {
+      value(state: string) {
+        const result = Reflect.apply(Set.prototype[name], states, [state]);
+        ask('setStates', element[NUMBER], plainJson([...states]));
+        return result;
+      },
+    });
+  return states;
+}
 
 export class ElementInternals {
   declare [STATE]: { element: Element; value: unknown };
-  readonly states = new Set<string>();
 
+  get states() {
+    return memo(this, 'states', () => customStatesOf(this[STATE].element));
+  }
   get shadowRoot() {
     return this[STATE].element[SHADOW] ?? null;
   }
@@ -16,9 +35,9 @@ export class ElementInternals {
   }
 
   setValidity(flags: Record<string, boolean> = {}, message = '') {
-    const problems = problemsOf(this[STATE].element);
-    for (const flag in problems) delete problems[flag as keyof Problems];
-    for (const flag in flags) if (flags[flag] && flag !== 'valid') problems[flag as keyof Problems] = message;
+    const problems: Problems = {};
+    for (const flag in flags) if (flags[flag] && flag !== 'valid') problems[flag as keyof Problems] = `${message}`;
+    setProblems(this[STATE].element, problems);
   }
 }
 

@@ -7,13 +7,13 @@ import type { Event } from '../events/event.js';
 import type { Activation } from '../events/event-target.js';
 import { lazy, memo } from '../idl.js';
 import { setAttr } from '../nodes/attributes.js';
-import { liveElements } from '../nodes/collections.js';
+import { collectionOf } from '../nodes/collections.js';
 import type { Element } from '../nodes/element.js';
-import { setText } from '../nodes/mixins.js';
 import type { Node } from '../nodes/node.js';
-import { attr, findAll, hasAttr, isElement, tagOf, textOf } from '../nodes/walk.js';
+import { setText } from '../nodes/tree.js';
+import { attr, hasAttr, isElement, tagOf, textOf } from '../nodes/walk.js';
 import { ACTIVATE, STATE } from '../slots.js';
-import { controlOf, formOf, isListed, isSubmitter, labelsOf, typeOf } from './association.js';
+import { controlOf, formOf, isSubmitter, labelsOf, typeOf } from './association.js';
 import { listed } from './validity.js';
 
 export const submission = lazy(() => require('./submission.js') as typeof import('./submission.js'));
@@ -72,7 +72,7 @@ export const fieldset = behaviour(listed, {
     return 'fieldset';
   },
   get elements() {
-    return memo(this, 'elements', () => liveElements(this, () => findAll(this, isListed)));
+    return collectionOf(this, 'listed');
   },
 });
 

@@ -1,33 +1,30 @@
 // The members of `select`, `option` and `datalist`.
+import { ask } from '../../bridge.js';
 import { behaviour } from '../elements/behaviour.js';
 import { createElement } from '../elements/create.js';
-import { asInterface, isIndex, memo, peek } from '../idl.js';
+import { asInterface, isIndex, memo, tokensOf } from '../idl.js';
 import { setAttr } from '../nodes/attributes.js';
-import { HTMLCollection, indexedAccess, isNamed, liveElements, liveList } from '../nodes/collections.js';
+import { collectionOf, HTMLCollection, indexedAccess, isNamed, kernelList } from '../nodes/collections.js';
 import type { Element } from '../nodes/element.js';
-import { onElement } from '../nodes/hooks.js';
-import { setText } from '../nodes/mixins.js';
 import type { Node } from '../nodes/node.js';
-import { insert, remove, replace } from '../nodes/tree.js';
-import { attr, closestTag, findAll, hasAttr, tagOf } from '../nodes/walk.js';
-import { HTML, LIVE, OWNER, PARENT, STATE } from '../slots.js';
+import { settle } from '../nodes/reactions.js';
+import { insert, remove, replace, setText } from '../nodes/tree.js';
+import { attr, closestTag, hasAttr, textOf } from '../nodes/walk.js';
+import { nodeAt } from '../nodes/wrappers.js';
+import { HTML, NUMBER, OWNER, PARENT, STATE } from '../slots.js';
 import { formOf } from './association.js';
-import {
-  choiceOf,
-  choose,
-  isSelected,
-  optionsOf,
-  optionText,
-  optionValue,
-  selectedOf,
-  setSelected,
-} from './options.js';
+import { chooseAt, isSelected, optionsOf } from './options.js';
 import { listed } from './validity.js';
+import { fieldValue } from './values.js';
 
-const indexOf = (select: Element) => optionsOf(select).findIndex((one) => choiceOf(one).isSelected);
+const indexOf = (select: Element) => ask('selectedIndex', select[NUMBER]);
+const countOf = (select: Element) => ask('listLength', select[NUMBER], 'options');
+const optionAt = (select: Element, index: number) =>
+  nodeAt<Element>(ask('listItem', select[NUMBER], 'options', '', Number(index)));
+const optionText = (option: Element): string => tokensOf(textOf(option)).join(' ');
 
 function add(select: Element, element: Element, place?: Element | number | null): void {
-  const before = (typeof place === 'number' ? optionsOf(select)[place] : place) ?? null;
+  const before = (typeof place === 'number' ? optionAt(select, place) : place) ?? null;
   insert((before?.[PARENT] as Node | undefined) ?? select, element, before);
 }
 
@@ -35,11 +32,11 @@ function setLength(select: Element, length: number): void {
   const options = optionsOf(select);
   for (const extra of options.slice(length)) remove(extra);
   for (let count = options.length; count < Math.min(length, 100_000); count++)
-    add(select, createElement(select[OWNER], HTML, 'option', []));
+    add(select, createElement(select[OWNER], HTML, 'option'));
 }
 
 function setOption(select: Element, index: number, element: Element | null): true {
-  const old = optionsOf(select)[index];
+  const old = optionAt(select, index);
   if (old && element) replace(old, element);
   else if (old) remove(old);
   else if (element) {
@@ -53,7 +50,7 @@ export class HTMLOptionsCollection extends HTMLCollection {
   declare [STATE]: Element;
 
   get length() {
-    return optionsOf(this[STATE]).length;
+    return countOf(this[STATE]);
   }
   set length(length) {
     setLength(this[STATE], length);
@@ -62,7 +59,7 @@ export class HTMLOptionsCollection extends HTMLCollection {
     return indexOf(this[STATE]);
   }
   set selectedIndex(index) {
-    choose(this[STATE], [optionsOf(this[STATE])[index]]);
+    chooseAt(this[STATE], [Number(index)]);
   }
   add(element: Element, before?: Element | number | null) {
     add(this[STATE], element, before);
@@ -73,8 +70,8 @@ export class HTMLOptionsCollection extends HTMLCollection {
 }
 asInterface('HTMLOptionsCollection', HTMLOptionsCollection);
 
-function collectionOf(select: Element): HTMLOptionsCollection {
-  const options = liveList(HTMLOptionsCollection, () => optionsOf(select), {
+function optionsCollection(select: Element): HTMLOptionsCollection {
+  const options = kernelList(HTMLOptionsCollection, select, 'options', '', {
     ...indexedAccess,
     set: (list, key, value) => (isIndex(key) ? setOption(select, Number(key), value) : Reflect.set(list, key, value)),
   });
@@ -88,13 +85,13 @@ export const select = {
       return hasAttr(this, 'multiple') ? 'select-multiple' : 'select-one';
     },
     get options() {
-      return memo(this, 'options', () => collectionOf(this));
+      return memo(this, 'options', () => optionsCollection(this));
     },
     get selectedOptions() {
-      return memo(this, 'selectedOptions', () => liveElements(this, () => selectedOf(this)));
+      return collectionOf(this, 'selectedOptions');
     },
     get length() {
-      return optionsOf(this).length;
+      return countOf(this);
     },
     set length(length) {
       setLength(this, length);
@@ -103,16 +100,16 @@ export const select = {
       return indexOf(this);
     },
     set selectedIndex(index) {
-      choose(this, [optionsOf(this)[index]]);
+      chooseAt(this, [Number(index)]);
     },
     get value() {
-      return selectedOf(this).map(optionValue)[0] ?? '';
+      return fieldValue(this);
     },
     set value(value) {
-      choose(this, [optionsOf(this).find((one) => optionValue(one) === `${value}`)]);
+      settle(ask('chooseValue', this[NUMBER], `${value}`));
     },
     item(index: number) {
-      return optionsOf(this)[index] ?? null;
+      return optionAt(this, index);
     },
     namedItem(name: string) {
       return optionsOf(this).find((one) => isNamed(one, name)) ?? null;
@@ -130,28 +127,21 @@ export const select = {
   }),
   access: {
     get: (target, key, receiver) =>
-      isIndex(key) ? optionsOf(receiver)[Number(key)] : Reflect.get(target, key, receiver),
+      isIndex(key) ? (optionAt(receiver, Number(key)) ?? undefined) : Reflect.get(target, key, receiver),
     set: (target, key, value, receiver) =>
       isIndex(key) ? setOption(receiver, Number(key), value) : Reflect.set(target, key, value, receiver),
   } satisfies ProxyHandler<Element>,
 };
 
 export const option = behaviour({
-  [LIVE]() {
-    const selected = isSelected(this);
-    return selected || hasAttr(this, 'selected') || this === optionsOf(closestTag(this, 'select') ?? this)[0]
-      ? { selected }
-      : undefined;
-  },
   get selected() {
     return isSelected(this);
   },
   set selected(value) {
-    setSelected(this, !!value);
-    choiceOf(this).isDirty = true;
+    settle(ask('setSelected', this[NUMBER], !!value));
   },
   get value() {
-    return optionValue(this);
+    return fieldValue(this);
   },
   set value(value) {
     setAttr(this, 'value', `${value}`);
@@ -169,7 +159,7 @@ export const option = behaviour({
     setAttr(this, 'label', `${value}`);
   },
   get index() {
-    return Math.max(0, optionsOf(closestTag(this, 'select') ?? this).indexOf(this));
+    return Math.max(0, ask('listIndex', (closestTag(this, 'select') ?? this)[NUMBER], 'options', '', this[NUMBER]));
   },
   get form() {
     const owner = closestTag(this, 'select');
@@ -179,18 +169,6 @@ export const option = behaviour({
 
 export const datalist = behaviour({
   get options() {
-    return memo(this, 'options', () => liveElements(this, () => findAll(this, (one) => tagOf(one) === 'option')));
-  },
-});
-
-// The first option is chosen as it comes, and stays so when another is later put before it.
-onElement('select', {
-  children(element) {
-    if (!peek(element, 'hasOptions') && optionsOf(element).length > 0) memo(element, 'hasOptions', () => true);
-  },
-});
-onElement('option', {
-  attribute(element, name, value) {
-    if (name === 'selected' && !choiceOf(element).isDirty) setSelected(element, value !== null);
+    return collectionOf(this, 'options');
   },
 });

@@ -1,6 +1,7 @@
 // Submitting and resetting a form, by the HTML standard.
 import { formEncodingOf, formRequest } from '@lp/web/html/form-encoding';
 import { FormData, uploadEntries } from '../../apis/form-data.js';
+import { ask } from '../../bridge.js';
 import { navigate } from '../../navigation.js';
 import { reportError } from '../../report.js';
 import { settings } from '../../settings.js';
@@ -9,12 +10,11 @@ import { focusing, overlays } from '../elements/html-element.js';
 import { baseTargetOf, referrerPolicyOf } from '../elements/links.js';
 import { fire } from '../events/dispatch.js';
 import type { Element } from '../nodes/element.js';
-import { setText } from '../nodes/mixins.js';
-import { recordState } from '../nodes/mutations.js';
+import { settle } from '../nodes/reactions.js';
+import { setText } from '../nodes/tree.js';
 import { attr, closestTag, hasAttr, tagOf } from '../nodes/walk.js';
-import { CONNECTED, DEFINITION, OWNER } from '../slots.js';
+import { CONNECTED, DEFINITION, NUMBER, OWNER } from '../slots.js';
 import { controlsOf } from './association.js';
-import { resetSelect } from './options.js';
 import { defaultOutput } from './other-controls.js';
 import { validate } from './validity.js';
 import { fieldOf } from './values.js';
@@ -68,17 +68,9 @@ export function submit(form: Element, submitter: Element | null): void {
 export function reset(form: Element): void {
   if (!fire(form, 'reset', { bubbles: true, cancelable: true })) return;
   for (const control of controlsOf(form)) {
-    if (tagOf(control) === 'select') resetSelect(control);
-    else if (tagOf(control) === 'output') setText(control, defaultOutput(control).text);
-    else
-      Object.assign(fieldOf(control), {
-        value: undefined,
-        checked: undefined,
-        files: undefined,
-        typed: undefined,
-        committed: undefined,
-      });
-    recordState(control);
+    if (tagOf(control) === 'output') setText(control, defaultOutput(control).text);
+    else settle(ask('reset', control[NUMBER]));
+    fieldOf(control).committed = undefined;
     control[DEFINITION]?.react(control, 'formResetCallback');
   }
 }

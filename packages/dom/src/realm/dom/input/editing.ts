@@ -1,15 +1,15 @@
-// Typing into a text field.
-import { withAsciiDomains } from '@lp/web/read/controls';
+import { ask } from '../../bridge.js';
 import { signal } from '../../report.js';
 import { integerAttribute } from '../elements/reflect.js';
 import { fire } from '../events/dispatch.js';
 import { typeOf } from '../forms/association.js';
-import { fieldOf, fieldValue, peekField, sanitized, selectionOf, setSelection } from '../forms/values.js';
+import { fieldOf, fieldValue, selectionOf, setSelection } from '../forms/values.js';
 import type { Element } from '../nodes/element.js';
-import { recordState } from '../nodes/mutations.js';
+import { settle } from '../nodes/reactions.js';
 import { hasAttr } from '../nodes/walk.js';
+import { NUMBER } from '../slots.js';
 
-const shownText = (control: Element) => peekField(control).typed ?? fieldValue(control);
+const shownText = (control: Element) => ask('typed', control[NUMBER]) ?? fieldValue(control);
 
 /** Rich text is edited by ranges and layout, and editors depend on both. */
 export const needsEditor = (): void => signal('certain', 'text was typed into a rich text editor');
@@ -47,11 +47,8 @@ export function edit(control: Element, inputType: string, data: string, step = 0
   const inserted = accepted(control, data, text.length - (end - start));
   if (!inserted && start === end) return;
   field.committed ??= fieldValue(control);
-  field.typed = text.slice(0, start) + inserted + text.slice(end);
-  field.value = sanitized(control, field.typed);
-  if (typeOf(control) === 'email') field.value = withAsciiDomains(field.value);
+  settle(ask('setTyped', control[NUMBER], text.slice(0, start) + inserted + text.slice(end)));
   setSelection(control, start + inserted.length, start + inserted.length);
-  recordState(control);
   fire(control, 'input', { ...init, data: init.data && inserted }, 'InputEvent');
 }
 

@@ -4,18 +4,11 @@ import { integerAttribute } from '../elements/reflect.js';
 import { editingHostOf, isDisabled, isLink, isOpeningSummary } from '../elements/states.js';
 import { fire } from '../events/dispatch.js';
 import { radioGroupOf, typeOf } from '../forms/association.js';
-import { fieldValue, isChecked, peekField } from '../forms/values.js';
+import { fieldOf, fieldValue, isChecked } from '../forms/values.js';
 import { pageDocument } from '../nodes/document.js';
 import type { Element } from '../nodes/element.js';
 import type { Node } from '../nodes/node.js';
-import {
-  eachShadowIncluding,
-  flatParentOf,
-  hasAttr,
-  isElement,
-  isShadowIncludingAncestor,
-  tagOf,
-} from '../nodes/walk.js';
+import { findAll, flatParentOf, hasAttr, isShadowIncludingAncestor, tagOf } from '../nodes/walk.js';
 import { CONNECTED, OWNER, SHADOW, STATE } from '../slots.js';
 
 export function flatAncestry(element: Element | null): Element[] {
@@ -40,16 +33,15 @@ function isFocusable(element: Element): boolean {
 }
 
 function focusableIn(root: Node): Element[] {
-  const found: Element[] = [];
-  eachShadowIncluding(root, (node) => {
-    if (node !== root && isElement(node) && isFocusable(node)) found.push(node);
+  return findAll(root, () => true).flatMap((element) => {
+    const shadow = element[SHADOW];
+    return [...(isFocusable(element) ? [element] : []), ...(shadow ? focusableIn(shadow) : [])];
   });
-  return found;
 }
 
 /** Fires `change` if the user has edited the field since the last one. */
 export function commit(control: Element): void {
-  const field = peekField(control);
+  const field = fieldOf(control);
   const { committed } = field;
   field.committed = undefined;
   if (committed !== undefined && committed !== fieldValue(control)) fire(control, 'change', { bubbles: true });
@@ -65,7 +57,6 @@ export function moveFocus(next: Element | null, state = (next?.[OWNER] ?? pageDo
   const previous = state.focused;
   if (previous === next) return;
   state.focused = null;
-  state.version++;
   if (previous) {
     commit(previous);
     announce(previous, ['blur', 'focusout'], next);
@@ -73,7 +64,6 @@ export function moveFocus(next: Element | null, state = (next?.[OWNER] ?? pageDo
   // A listener may have moved the focus itself.
   if (!next?.[CONNECTED] || state.focused) return;
   state.focused = next;
-  state.version++;
   announce(next, ['focus', 'focusin'], previous);
 }
 

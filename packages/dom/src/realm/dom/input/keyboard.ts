@@ -7,7 +7,7 @@ import { editingHostOf, isDisabled, isLink, isOpeningSummary } from '../elements
 import { dispatch, fire } from '../events/dispatch.js';
 import { controlsOf, formOf, isSubmitter, radioGroupOf, typeOf } from '../forms/association.js';
 import { fireInputAndChange, stepBy } from '../forms/input.js';
-import { choose, isDropDown, optionsOf, selectedOf } from '../forms/options.js';
+import { chooseAt, isDropDown, optionsOf, selectedOf } from '../forms/options.js';
 import { requestSubmit } from '../forms/submission.js';
 import { fieldValue, hasCaret } from '../forms/values.js';
 import { pageDocument } from '../nodes/document.js';
@@ -81,7 +81,7 @@ function pressArrow(element: Element, key: string, step: number): void {
     const usable = options.filter((option) => option === chosen || !isDisabled(option));
     const next = usable[usable.indexOf(chosen as Element) + step];
     if (!next) return;
-    choose(element, [next]);
+    chooseAt(element, [options.indexOf(next)]);
     fireInputAndChange(element);
   } else if (type === 'number' || type === 'range') {
     const before = fieldValue(element);

@@ -49,7 +49,6 @@ afterTask(() => {
     under = successor;
   }
   state.hovered = under;
-  state.version++;
 });
 
 export function hover(element: Element): void {
@@ -57,7 +56,6 @@ export function hover(element: Element): void {
   const previous = state.hovered?.[CONNECTED] ? state.hovered : null;
   state.hovered = element;
   trail = flatAncestry(element).map((step) => [step, step[PARENT] ? childElementsOf(step[PARENT]).indexOf(step) : 0]);
-  state.version++;
   const [left, entered] = [flatAncestry(previous), flatAncestry(element)];
   for (const device of previous === element ? [] : ['pointer', 'mouse']) {
     if (previous) send(previous, `${device}out`, { relatedTarget: element });

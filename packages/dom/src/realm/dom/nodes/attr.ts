@@ -1,29 +1,30 @@
-import { domError, interfaces } from '../idl.js';
-import { ATTRIBUTE, ATTRS, COPY, NODE_NAME, NODE_VALUE, OWNER, STATE, TEXT_CONTENT, TYPE } from '../slots.js';
-import {
-  type Attribute,
-  addAttribute,
-  changeAttribute,
-  findAttribute,
-  findAttributeNS,
-  localNameOf,
-  removeAttribute,
-  storedName,
-} from './attributes.js';
+// An Attr node is made only if a page asks for one. While it has an element, that holds its value.
+import { ask } from '../../bridge.js';
+import { domError, interfaces, memo } from '../idl.js';
+import { ATTRIBUTE, ATTRS, NODE_NAME, NODE_VALUE, NUMBER, OWNER, STATE, TEXT_CONTENT, TYPE } from '../slots.js';
+import { type Attribute, findAttributeNS, localNameOf, setAttr } from './attributes.js';
+import { createData } from './character-data.js';
 import { liveList, makeList } from './collections.js';
 import type { Document } from './document.js';
 import type { Element } from './element.js';
-import { Node, owned } from './node.js';
+import { Node } from './node.js';
+
+const findAttribute = (element: Element, name: string): Attribute | undefined =>
+  element[ATTRS].find((attribute) => attribute.name === name);
+
+/** Brings its state up to date with its element, which may have lost the attribute. */
+function refreshed({ [STATE]: state }: Attr): Attr[typeof STATE] {
+  const current = state.element && findAttribute(state.element, state.attribute.name);
+  if (current) state.attribute = current;
+  else state.element = undefined;
+  return state;
+}
 
 export class Attr extends Node {
   declare [STATE]: { attribute: Attribute; element?: Element };
 
-  override [COPY](owner: Document): Node {
-    return createAttr(owner, { ...this[STATE].attribute });
-  }
   get ownerElement() {
-    const { attribute, element } = this[STATE];
-    return element?.[ATTRS].includes(attribute) ? element : null;
+    return refreshed(this).element ?? null;
   }
   get name() {
     return this[STATE].attribute.name;
@@ -44,12 +45,12 @@ export class Attr extends Node {
     return true;
   }
   get value() {
-    return this[STATE].attribute.value;
+    return refreshed(this).attribute.value;
   }
   set value(value) {
     const element = this.ownerElement;
-    if (element) changeAttribute(element, this[STATE].attribute, `${value}`);
-    else this[STATE].attribute.value = `${value}`;
+    this[STATE].attribute.value = `${value}`;
+    if (element) setAttr(element, this.name, `${value}`, '');
   }
   override get [NODE_VALUE]() {
     return this.value;
@@ -66,31 +67,43 @@ export class Attr extends Node {
 }
 Attr.prototype[TYPE] = ATTRIBUTE;
 
-const nodes = new WeakMap<Attribute, Attr>();
-
 export function createAttr(owner: Document, attribute: Attribute, element?: Element): Attr {
-  const node = owned(new Attr(), owner);
-  node[STATE] = { attribute, element };
-  nodes.set(attribute, node);
+  return Object.assign(createData(Attr, owner, ''), { [STATE]: { attribute, element } });
+}
+
+export const copyAttr = (node: Node, owner: Document): Attr =>
+  createAttr(owner, { ...(node as Attr)[STATE].attribute, value: (node as Attr).value });
+
+const nodesOf = (element: Element) => memo(element, 'attrNodes', () => new Map<string, Attr>());
+
+export function attrNode(element: Element, attribute: Attribute | undefined): Attr | null {
+  if (!attribute) return null;
+  const known = nodesOf(element).get(attribute.name);
+  const node = known?.[STATE].element === element ? known : createAttr(element[OWNER], attribute, element);
+  node[STATE].attribute = attribute;
+  nodesOf(element).set(attribute.name, node);
   return node;
 }
 
-export const attrNode = (element: Element, attribute: Attribute | undefined): Attr | null =>
-  attribute ? (nodes.get(attribute) ?? createAttr(element[OWNER], attribute, element)) : null;
+export const attrNamed = (element: Element, name: string): Attr | null =>
+  attrNode(element, findAttribute(element, ask('storedName', element[NUMBER], name)));
 
 export function setAttrNode(element: Element, node: Attr): Attr | null {
   if (node.ownerElement === element) return node;
   if (node.ownerElement) throw domError('InUseAttributeError', 'The node provided is an attribute of another element.');
-  const old = findAttributeNS(element, node.namespaceURI, node.localName);
-  removeAttribute(element, old);
+  const { name, value, namespace = '' } = node[STATE].attribute;
+  const old = attrNode(element, findAttributeNS(element, namespace, node.localName));
+  if (old) removeAttrNode(element, old);
+  setAttr(element, name, value, namespace);
   node[STATE].element = element;
-  addAttribute(element, node[STATE].attribute);
-  return attrNode(element, old);
+  nodesOf(element).set(name, node);
+  return old;
 }
 
 export function removeAttrNode(element: Element, node: Attr | null): Attr {
   if (node?.ownerElement !== element) throw domError('NotFoundError', 'The element has no such attribute.');
-  removeAttribute(element, node[STATE].attribute);
+  node[STATE].element = undefined;
+  setAttr(element, node.name, null, '');
   return node;
 }
 
@@ -98,7 +111,7 @@ export class NamedNodeMap {
   declare [STATE]: Element;
 
   getNamedItem(name: string) {
-    return attrNode(this[STATE], findAttribute(this[STATE], storedName(this[STATE], name)));
+    return attrNamed(this[STATE], `${name}`);
   }
   getNamedItemNS(namespace: string | null, name: string) {
     return attrNode(this[STATE], findAttributeNS(this[STATE], namespace, name));

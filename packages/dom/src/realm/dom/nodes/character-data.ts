@@ -1,62 +1,58 @@
+import { ask, toJson } from '../../bridge.js';
+import { settings } from '../../settings.js';
 import { domError } from '../idl.js';
 import {
   CDATA,
   COMMENT,
-  COPY,
   DATA,
   DOCTYPE,
   INSTRUCTION,
   NEXT,
   NODE_NAME,
   NODE_VALUE,
-  OWNER,
-  PARENT,
+  NUMBER,
   PREVIOUS,
-  STATE,
   TEXT,
   TEXT_CONTENT,
   TYPE,
 } from '../slots.js';
 import type { Document } from './document.js';
-import { Node, owned } from './node.js';
-import { insert, setData } from './tree.js';
+import { Node } from './node.js';
+import { react, settle } from './reactions.js';
+import { setText } from './tree.js';
 import { isText } from './walk.js';
+import { bind, nodeAt, sweepIfDue } from './wrappers.js';
 
 function checkedOffset(node: CharacterData, offset: number): number {
   if (offset >>> 0 <= node[DATA].length) return offset >>> 0;
   throw domError('IndexSizeError', `The offset ${offset} is greater than the node's length (${node[DATA].length}).`);
 }
 
-function replaceData(node: CharacterData, offset: number, count: number, data: string): void {
-  const start = checkedOffset(node, offset);
-  setData(node, `${node[DATA].slice(0, start)}${data}${node[DATA].slice(start + (count >>> 0))}`);
-}
+const replaceData = (node: CharacterData, offset: number, count: number, data: string): void =>
+  settle(ask('replaceData', node[NUMBER], offset >>> 0, count >>> 0, `${data}`));
 
 export class CharacterData extends Node {
-  declare [DATA]: string;
-
-  constructor(data: unknown = '') {
-    super();
-    this[DATA] = `${data}`;
+  get [DATA](): string {
+    return ask('text', this[NUMBER]);
   }
 
   get data() {
     return this[DATA];
   }
   set data(value) {
-    setData(this, value === null ? '' : `${value}`);
+    setText(this, value === null ? '' : `${value}`);
   }
   override get [NODE_VALUE]() {
     return this[DATA];
   }
   override set [NODE_VALUE](value) {
-    setData(this, `${value ?? ''}`);
+    setText(this, value);
   }
   override get [TEXT_CONTENT]() {
     return this[DATA];
   }
   override set [TEXT_CONTENT](value) {
-    setData(this, `${value ?? ''}`);
+    setText(this, value);
   }
   get length() {
     return this[DATA].length;
@@ -67,7 +63,7 @@ export class CharacterData extends Node {
     return this[DATA].slice(start, start + (count >>> 0));
   }
   appendData(data: string) {
-    setData(this, `${this[DATA]}${data}`);
+    replaceData(this, this[DATA].length, 0, data);
   }
   insertData(offset: number, data: string) {
     replaceData(this, offset, 0, data);
@@ -81,9 +77,11 @@ export class CharacterData extends Node {
 }
 
 export class Text extends CharacterData {
-  override [COPY](owner: Document): Node {
-    return createText(owner, this[DATA]);
+  constructor(data: unknown = '') {
+    super();
+    bind(this, ask('createData', settings.document, TEXT, `${data}`));
   }
+
   override get [NODE_NAME]() {
     return this[TYPE] === CDATA ? '#cdata-section' : '#text';
   }
@@ -96,79 +94,69 @@ export class Text extends CharacterData {
   }
 
   splitText(offset: number) {
-    const at = checkedOffset(this, offset);
-    const rest = createText(this[OWNER], this[DATA].slice(at));
-    if (this[PARENT]) insert(this[PARENT], rest, this[NEXT]);
-    setData(this, this[DATA].slice(0, at));
+    const rest = nodeAt(ask('splitText', this[NUMBER], checkedOffset(this, offset)));
+    react();
     return rest;
   }
 }
 Text.prototype[TYPE] = TEXT;
 
-export class CDATASection extends Text {
-  override [COPY](owner: Document) {
-    return owned(new CDATASection(this[DATA]), owner);
-  }
-}
+export class CDATASection extends Text {}
 CDATASection.prototype[TYPE] = CDATA;
 
 export class Comment extends CharacterData {
-  override [COPY](owner: Document): Node {
-    return createComment(owner, this[DATA]);
+  constructor(data: unknown = '') {
+    super();
+    bind(this, ask('createData', settings.document, COMMENT, `${data}`));
   }
+
   override get [NODE_NAME]() {
     return '#comment';
   }
 }
 Comment.prototype[TYPE] = COMMENT;
 
+const nameAt = (node: Node, index: number): string => ask('nameAt', node[NUMBER], index);
+
 export class ProcessingInstruction extends CharacterData {
-  declare [STATE]: string;
-
-  constructor(target: string, data: string) {
-    super(data);
-    this[STATE] = target;
-  }
-
-  override [COPY](owner: Document) {
-    return owned(new ProcessingInstruction(this[STATE], this[DATA]), owner);
-  }
-  override get [NODE_NAME]() {
-    return this[STATE];
+  override get [NODE_NAME](): string {
+    return nameAt(this, 0);
   }
   get target() {
-    return this[STATE];
+    return nameAt(this, 0);
   }
 }
 ProcessingInstruction.prototype[TYPE] = INSTRUCTION;
 
 export class DocumentType extends Node {
-  declare [STATE]: [name: string, publicId: string, systemId: string];
-
-  override [COPY](owner: Document): Node {
-    return createDoctype(owner, ...this[STATE]);
-  }
-  override get [NODE_NAME]() {
-    return this[STATE][0];
+  override get [NODE_NAME](): string {
+    return nameAt(this, 0);
   }
   get name() {
-    return this[STATE][0];
+    return nameAt(this, 0);
   }
   get publicId() {
-    return this[STATE][1];
+    return nameAt(this, 1);
   }
   get systemId() {
-    return this[STATE][2];
+    return nameAt(this, 2);
   }
 }
 DocumentType.prototype[TYPE] = DOCTYPE;
 
-export const createText = (owner: Document, data: string): Text => owned(new Text(data), owner);
-export const createComment = (owner: Document, data: string): Comment => owned(new Comment(data), owner);
-export const appendText = (text: CharacterData, more: string): void => setData(text, text[DATA] + more);
-
-export function createDoctype(owner: Document, name: string, publicId: string, systemId: string): DocumentType {
-  const doctype = owned(new DocumentType(), owner);
-  doctype[STATE] = [name, publicId, systemId];
-  return doctype;
+/** Makes a node that has no children. `names` are a doctype's name and ids, or an instruction's target. */
+export function createData<Made extends Node>(
+  { prototype }: { prototype: Made },
+  owner: Document,
+  data: string,
+  names?: string[],
+): Made {
+  sweepIfDue();
+  const number = ask('createData', owner[NUMBER], prototype[TYPE], data, names && toJson(names));
+  return bind(Object.create(prototype), number);
 }
+
+export const createText = (owner: Document, data: string): Text => createData(Text, owner, data);
+export const createComment = (owner: Document, data: string): Comment => createData(Comment, owner, data);
+export const createDoctype = (owner: Document, ...names: [name: string, publicId: string, systemId: string]) =>
+  createData(DocumentType, owner, '', names);

@@ -1,22 +1,39 @@
 // NodeList and HTMLCollection.
-import { isIndex } from '../idl.js';
-import { ITEMS, OWNER, STATE } from '../slots.js';
+
+import type { ListName } from '../../../kernel/lists.js';
+import { ask } from '../../bridge.js';
+import { isIndex, memo } from '../idl.js';
+import { ITEMS, NUMBER, SOURCE } from '../slots.js';
 import type { Element } from './element.js';
 import type { Node } from './node.js';
-import { attr } from './walk.js';
+import { attr, listOf } from './walk.js';
+import { nodeAt } from './wrappers.js';
 
 export interface List<Item> {
   [ITEMS]: () => readonly Item[];
+  /** On a list of the kernel's, whose length and items need no wrappers for the others. */
+  [SOURCE]?: { root: Node; name: ListName; argument: string };
+}
+
+function lengthOf(list: List<unknown>): number {
+  const source = list[SOURCE];
+  return source ? ask('listLength', source.root[NUMBER], source.name, source.argument) : list[ITEMS]().length;
+}
+
+function itemOf(list: List<unknown>, index: number): unknown {
+  const source = list[SOURCE];
+  if (!source) return list[ITEMS]()[index];
+  return nodeAt(ask('listItem', source.root[NUMBER], source.name, source.argument, index)) ?? undefined;
 }
 
 /** Gives a class `length`, `item` and the iteration of an array, over its `ITEMS`. */
 export function makeList(target: { prototype: object }, iterable = false): void {
   const members = {
     get length() {
-      return (this as unknown as List<unknown>)[ITEMS]().length;
+      return lengthOf(this as unknown as List<unknown>);
     },
     item(index: number) {
-      return (this as unknown as List<unknown>)[ITEMS]()[index >>> 0] ?? null;
+      return itemOf(this as unknown as List<unknown>, index >>> 0) ?? null;
     },
   };
   const { forEach, entries, keys, values } = Array.prototype;
@@ -45,14 +62,14 @@ export const isNamed = (element: Element, name: string): boolean =>
 type Indexed = List<unknown> & { namedItem?(name: string): unknown; getNamedItem?(name: string): unknown };
 
 function lookUp(list: Indexed, key: string | symbol): unknown {
-  if (isIndex(key)) return list[ITEMS]()[Number(key)];
+  if (isIndex(key)) return itemOf(list, Number(key));
   return typeof key === 'symbol' || key in list
     ? undefined
     : ((list.namedItem ?? list.getNamedItem)?.call(list, key) ?? undefined);
 }
 
 export const indexedAccess: ProxyHandler<Indexed> = {
-  get: (list, key, receiver) => lookUp(list, key) ?? Reflect.get(list, key, receiver),
+  get: (list, key) => lookUp(list, key) ?? list[key as never],
   has: (list, key) => key in list || lookUp(list, key) !== undefined,
   ownKeys: (list) => [...Object.keys(list[ITEMS]()), ...Reflect.ownKeys(list).filter((key) => !isIndex(key))],
   getOwnPropertyDescriptor(list, key) {
@@ -81,22 +98,20 @@ export function staticList<Made extends object>(kind: { prototype: Made }, items
   return list;
 }
 
-/**
- * Runs `query` again only after the document of `root` has changed. If it depends on nothing but the elements and
- * some `attributes`, other changes do not count, so that a loop that edits each item stays linear.
- */
-export function cachedQuery<Result>(root: Node, query: () => Result, attributes?: readonly string[]): () => Result {
-  const causes = attributes && ['', ...attributes];
-  let [ranAt, result] = [-1, undefined as Result];
-  return () => {
-    const { version, changedAt } = root[OWNER][STATE];
-    if (ranAt !== version && (causes?.some((cause) => (changedAt.get(cause) ?? 0) > ranAt) ?? true)) result = query();
-    ranAt = version;
-    return result;
-  };
+/** An instance of `kind` that follows one of the kernel's lists. */
+export function kernelList<Made extends object>(
+  kind: { prototype: Made },
+  root: Node,
+  name: ListName,
+  argument = '',
+  handler = indexedAccess,
+): Made {
+  const list = Object.create(kind.prototype);
+  list[ITEMS] = () => listOf(root, name, argument);
+  list[SOURCE] = { root, name, argument };
+  return new Proxy(list, handler) as Made;
 }
 
-export const liveNodeList = (items: () => readonly Node[]): NodeList => liveList(NodeList, items);
-
-export const liveElements = (root: Node, query: () => Element[], attributes?: readonly string[]): HTMLCollection =>
-  liveList(HTMLCollection, cachedQuery(root, query, attributes));
+/** The same HTMLCollection at each call. */
+export const collectionOf = (root: Node, name: ListName, argument = ''): HTMLCollection =>
+  memo(root, `${name} ${argument}`, () => kernelList(HTMLCollection, root, name, argument));

@@ -1,3 +1,4 @@
+import { ask } from '../../bridge.js';
 import { settings } from '../../settings.js';
 import { resolveUrl } from '../../urls.js';
 import type { Registry } from '../custom-elements.js';
@@ -5,102 +6,72 @@ import { createElement, createElementByScript } from '../elements/create.js';
 import { retarget } from '../events/dispatch.js';
 import { type EventTarget, windowTarget } from '../events/event-target.js';
 import { legacyEventType } from '../events/event-types.js';
-import { domError, lazy, memo, tokensOf } from '../idl.js';
-import {
-  CONNECTED,
-  COPY,
-  DOCTYPE,
-  DOCUMENT,
-  FIRST,
-  HTML,
-  NEXT,
-  NODE_NAME,
-  OWNER,
-  QUIRKS,
-  STATE,
-  TYPE,
-} from '../slots.js';
+import { domError, lazy, memo } from '../idl.js';
+import { DOCTYPE, DOCUMENT, HTML, NODE_NAME, NUMBER, OWNER, QUIRKS, STATE, TYPE } from '../slots.js';
 import { validName } from './attributes.js';
-import { CDATASection, createComment, createText, ProcessingInstruction } from './character-data.js';
-import { cachedQuery, liveElements, liveNodeList } from './collections.js';
+import { CDATASection, createComment, createData, createText, ProcessingInstruction } from './character-data.js';
+import { collectionOf, kernelList, NodeList } from './collections.js';
 import { attrNodes, type Element } from './element.js';
 import { createFragment } from './fragment.js';
 import { type ElementHooks, elementHooks, onElement } from './hooks.js';
-import { elementById } from './ids.js';
 import type { Mutation } from './mutations.js';
-import { clone, defaults, Node, owned } from './node.js';
-import { assertNode, insert, remove, replace, replaceAll, setOwner } from './tree.js';
-import { attr, childrenOf, elementFrom, findAll, findFirst, hasAttr, precedes, tagOf, textOf } from './walk.js';
+import { clone, Node } from './node.js';
+import { settle } from './reactions.js';
+import { assertNode, insert, replace, setText } from './tree.js';
+import { attr, childrenOf, elementById, hasAttr, listOf, precedes } from './walk.js';
+import { bind, nodeAt, numberOf, sweepIfDue, wrapping } from './wrappers.js';
 
-export interface DocumentState {
-  contentType: string;
-  isHtml: boolean;
+export class DocumentState {
+  readonly #number: number;
+  readonly contentType: string;
+  readonly isHtml: boolean;
   /** Null for a document that no window shows, such as one from DOMParser. */
-  view: EventTarget | null;
-  /** Rises with each mutation of a node that it owns. */
-  version: number;
-  /** The version at which elements last came or went, under the empty name, and at which each attribute last changed. */
-  changedAt: Map<string, number>;
-  ids: Map<string, Set<Element>>;
+  view: EventTarget | null = null;
   /** Its connected `base` elements. */
-  bases: Set<Element>;
-  focused: Element | null;
-  hovered: Element | null;
-  /** Whether a mutation observer has ever watched one of its nodes. */
-  isObserved: boolean;
-  witnesses: ((mutation: Mutation) => void)[];
-  hooks: Map<string, ElementHooks[]>;
+  readonly bases = new Set<Element>();
+  readonly witnesses: ((mutation: Mutation) => void)[] = [];
+  readonly hooks: Map<string, ElementHooks[]> = elementHooks;
   registry?: Registry;
-  createElement: typeof createElement;
+  readonly wrap = (number: number): Node => wrapping.wrap(number);
+
+  constructor(number: number) {
+    this.#number = number;
+    this.contentType = ask('contentType', number);
+    this.isHtml = this.contentType === 'text/html';
+  }
+
+  get focused(): Element | null {
+    return nodeAt(ask('userState', this.#number, 'focused'));
+  }
+  set focused(element) {
+    ask('setUserState', this.#number, 'focused', numberOf(element));
+  }
+  get hovered(): Element | null {
+    return nodeAt(ask('userState', this.#number, 'hovered'));
+  }
+  set hovered(element) {
+    ask('setUserState', this.#number, 'hovered', numberOf(element));
+  }
 }
 
 const traversal = lazy(() => require('./traversal.js') as typeof import('./traversal.js'));
 const implementation = lazy(() => require('./implementation.js') as typeof import('./implementation.js'));
 
-function rootChild(document: Document, tags: RegExp): Element | null {
-  const root = elementFrom(document[FIRST], NEXT);
-  if (tagOf(root) !== 'html') return null;
-  let child = elementFrom((root as Element)[FIRST], NEXT);
-  while (child && !tags.test(tagOf(child))) child = elementFrom(child[NEXT], NEXT);
-  return child;
-}
-
-const collection = (document: Document, name: string, test: (tag: string, element: Element) => boolean) =>
-  memo(document, name, () =>
-    liveElements(document, () => findAll(document, (element) => test(tagOf(element), element)), ['name', 'href']),
-  );
-
-const titleOf = (document: Document) => findFirst(document, (element) => tagOf(element) === 'title');
-
 export class Document extends Node {
   declare [STATE]: DocumentState;
-  declare [QUIRKS]?: boolean;
 
   constructor() {
     super();
-    this[OWNER] = this;
-    this[CONNECTED] = true;
-    this[STATE] = {
-      contentType: 'application/xml',
-      isHtml: false,
-      view: null,
-      version: 0,
-      changedAt: new Map(),
-      ids: new Map(),
-      bases: new Set(),
-      focused: null,
-      hovered: null,
-      isObserved: false,
-      witnesses: [],
-      hooks: elementHooks,
-      createElement,
-    };
+    bind(this, ask('createDocument', 'application/xml'));
+    this[STATE] = new DocumentState(this[NUMBER]);
   }
 
-  override [COPY](): Node {
-    return Object.assign(createDocument(this[STATE].contentType), { [QUIRKS]: this[QUIRKS] });
+  override get [OWNER]() {
+    return this;
   }
-
+  get [QUIRKS](): boolean {
+    return ask('isQuirks', this[NUMBER]);
+  }
   override get [NODE_NAME]() {
     return '#document';
   }
@@ -137,16 +108,16 @@ export class Document extends Node {
     return childrenOf(this).find((node) => node[TYPE] === DOCTYPE) ?? null;
   }
   get documentElement(): Element | null {
-    return elementFrom(this[FIRST], NEXT);
+    return nodeAt(ask('firstElement', this[NUMBER]));
   }
   get scrollingElement(): Element | null {
     return this[QUIRKS] ? this.body : this.documentElement;
   }
-  get head() {
-    return rootChild(this, /^head$/);
+  get head(): Element | null {
+    return nodeAt(ask('head', this[NUMBER]));
   }
-  get body() {
-    return rootChild(this, /^(body|frameset)$/);
+  get body(): Element | null {
+    return nodeAt(ask('body', this[NUMBER]));
   }
   set body(body) {
     assertNode(body, 'body');
@@ -156,12 +127,12 @@ export class Document extends Node {
   }
 
   get title() {
-    const title = titleOf(this);
-    return title ? tokensOf(textOf(title)).join(' ') : '';
+    return ask('title', this[NUMBER]);
   }
   set title(text) {
-    const title = titleOf(this) ?? this.head?.appendChild(createElement(this, HTML, 'title', []));
-    if (title) replaceAll(title, createText(this, `${text}`));
+    const title =
+      listOf(this, 'tagNS', `title ${HTML}`)[0] ?? this.head?.appendChild(createElement(this, HTML, 'title'));
+    if (title) setText(title, `${text}`);
   }
   get dir() {
     return this.documentElement?.getAttribute('dir') ?? '';
@@ -171,25 +142,25 @@ export class Document extends Node {
   }
 
   get forms() {
-    return collection(this, 'forms', (tag) => tag === 'form');
+    return collectionOf(this, 'tag', 'form');
   }
   get images() {
-    return collection(this, 'images', (tag) => tag === 'img');
+    return collectionOf(this, 'tag', 'img');
   }
   get scripts() {
-    return collection(this, 'scripts', (tag) => tag === 'script');
+    return collectionOf(this, 'tag', 'script');
   }
   get embeds() {
-    return collection(this, 'embeds', (tag) => tag === 'embed');
+    return collectionOf(this, 'tag', 'embed');
   }
   get plugins() {
     return this.embeds;
   }
   get anchors() {
-    return collection(this, 'anchors', (tag, element) => tag === 'a' && hasAttr(element, 'name'));
+    return collectionOf(this, 'anchors');
   }
   get links() {
-    return collection(this, 'links', (tag, element) => (tag === 'a' || tag === 'area') && hasAttr(element, 'href'));
+    return collectionOf(this, 'links');
   }
 
   get hidden() {
@@ -209,9 +180,7 @@ export class Document extends Node {
     return elementById(this, `${id}`);
   }
   getElementsByName(name: string) {
-    return liveNodeList(
-      cachedQuery(this, () => findAll(this, (element) => attr(element, 'name') === `${name}`), ['name']),
-    );
+    return kernelList(NodeList, this, 'name', `${name}`);
   }
 
   createElement(name: string, options?: { is?: string }) {
@@ -236,10 +205,10 @@ export class Document extends Node {
     return createComment(this, `${data}`);
   }
   createCDATASection(data: string) {
-    return owned(new CDATASection(data), this);
+    return createData(CDATASection, this, `${data}`);
   }
   createProcessingInstruction(target: string, data: string) {
-    return owned(new ProcessingInstruction(`${target}`, data), this);
+    return createData(ProcessingInstruction, this, `${data}`, [`${target}`]);
   }
   createDocumentFragment() {
     return createFragment(this);
@@ -268,8 +237,7 @@ export class Document extends Node {
   }
   adoptNode(node: Node) {
     assertNode(node, 'adoptNode');
-    remove(node);
-    setOwner(node, this);
+    settle(ask('adopt', node[NUMBER], this[NUMBER]), 'adoptNode');
     return node;
   }
 }
@@ -278,12 +246,17 @@ Document.prototype[TYPE] = DOCUMENT;
 export class HTMLDocument extends Document {}
 export class XMLDocument extends Document {}
 
+export function wrapDocument(number: number): Document {
+  const state = new DocumentState(number);
+  const document: Document = bind(Object.create((state.isHtml ? HTMLDocument : XMLDocument).prototype), number);
+  document[STATE] = state;
+  return document;
+}
+
 /** An empty document that no window shows. */
 export function createDocument(contentType = 'text/html'): Document {
-  const isHtml = contentType === 'text/html';
-  const document = isHtml ? new HTMLDocument() : new XMLDocument();
-  Object.assign(document[STATE], { contentType, isHtml });
-  return document;
+  sweepIfDue();
+  return wrapDocument(ask('createDocument', contentType));
 }
 
 onElement('base', {
@@ -291,6 +264,5 @@ onElement('base', {
   disconnected: (base) => base[OWNER][STATE].bases.delete(base),
 });
 
-export const pageDocument = createDocument();
+export const pageDocument = wrapDocument(settings.document);
 pageDocument[STATE].view = windowTarget;
-defaults.owner = pageDocument;

@@ -1,23 +1,21 @@
-import type { LiveState } from '@lp/web/read/snapshot';
-import { matches } from '../css/query.js';
+import { ask, parseJson } from '../../bridge.js';
+import { closestMatch, matches } from '../css/query.js';
 import type { Definition } from '../custom-elements.js';
 import { domError, lazy, memo } from '../idl.js';
 import {
   ATTRS,
   CONTENT,
-  COPY,
   DEFINITION,
   ELEMENT,
   FIRST,
   HTML,
-  LIVE,
   LOCAL_NAME,
   NAMESPACE,
   NEXT,
   NODE_NAME,
+  NUMBER,
   OWNER,
   PARENT,
-  PARSER_FORM,
   PREFIX,
   SHADOW,
   STATE,
@@ -25,24 +23,13 @@ import {
   TYPE,
 } from '../slots.js';
 import type { Attr } from './attr.js';
-import {
-  type Attribute,
-  addAttribute,
-  changeAttribute,
-  findAttribute,
-  findAttributeNS,
-  removeAttribute,
-  setAttr,
-  storedName,
-  validName,
-} from './attributes.js';
+import { type Attribute, findAttributeNS, setAttr, validName } from './attributes.js';
 import { createText } from './character-data.js';
-import type { Document } from './document.js';
-import { attachShadow, type DocumentFragment, type ShadowInit, type ShadowRoot } from './fragment.js';
-import { hooksOf } from './hooks.js';
-import { copyChildren, Node } from './node.js';
-import { assertInsertable, insert } from './tree.js';
-import { attr, closest, hasAttr } from './walk.js';
+import { attachShadow, type DocumentFragment, type ShadowRoot } from './fragment.js';
+import { Node } from './node.js';
+import { assertNode, insert } from './tree.js';
+import { attr, hasAttr } from './walk.js';
+import { nodeAt } from './wrappers.js';
 
 export const attrNodes = lazy(() => require('./attr.js') as typeof import('./attr.js'));
 export const tokenLists = lazy(() => require('./token-list.js') as typeof import('./token-list.js'));
@@ -69,8 +56,8 @@ export function adjacentPlace(element: Element, position: string): [parent: Node
 function insertAdjacent(element: Element, position: string, node: Node): Node | null {
   const [parent, before] = adjacentPlace(element, position);
   if (!parent) return null;
-  assertInsertable('insertAdjacentElement', parent, node, before);
-  insert(parent, node, before);
+  assertNode(node, 'insertAdjacentElement');
+  insert(parent, node, before, 'insertAdjacentElement');
   return node;
 }
 
@@ -86,27 +73,20 @@ export class Element extends Node {
   declare [LOCAL_NAME]: string;
   declare [NAMESPACE]: string | null;
   declare [PREFIX]?: string;
-  declare [ATTRS]: Attribute[];
-  declare [SHADOW]?: ShadowRoot;
-  /** On a template. */
-  declare [CONTENT]?: DocumentFragment;
   /** Set once a custom element is upgraded, and null if that failed. */
   declare [DEFINITION]?: Definition | null;
-  /** The form that was open when the parser met this control. */
-  declare [PARSER_FORM]?: Element;
   declare [TOP_LAYER]?: 'modal' | 'popover';
-  /** What a snapshot must hold beyond its attributes. */
-  [LIVE]?(): LiveState | undefined;
 
-  override [COPY](owner: Document): Node {
-    const attributes = this[ATTRS].map((attribute) => ({ ...attribute }));
-    const copy = owner[STATE].createElement(owner, this[NAMESPACE], this[LOCAL_NAME], attributes);
-    if (this[PREFIX]) copy[PREFIX] = this[PREFIX];
-    const shadow = this[SHADOW];
-    if (shadow?.[STATE].clonable) copyChildren(shadow, attachShadow(copy, shadow[STATE]));
-    const hooks = hooksOf(this);
-    if (hooks) for (const hook of hooks) hook.cloned?.(copy, this);
-    return copy;
+  /** A copy. */
+  get [ATTRS](): Attribute[] {
+    return parseJson(ask('attributes', this[NUMBER]));
+  }
+  get [SHADOW](): ShadowRoot | null {
+    return nodeAt(ask('shadow', this[NUMBER]));
+  }
+  /** On a template. */
+  get [CONTENT](): DocumentFragment | null {
+    return nodeAt(ask('content', this[NUMBER]));
   }
 
   get tagName() {
@@ -146,7 +126,8 @@ export class Element extends Node {
     return memo(this, 'attributes', () => attrNodes().attributesOf(this));
   }
   get shadowRoot(): ShadowRoot | null {
-    return this[SHADOW]?.[STATE].mode === 'open' ? this[SHADOW] : null;
+    const shadow = this[SHADOW];
+    return shadow?.[STATE].mode === 'open' ? shadow : null;
   }
 
   hasAttributes() {
@@ -156,20 +137,20 @@ export class Element extends Node {
     return this[ATTRS].map(({ name }) => name);
   }
   getAttribute(name: string) {
-    return attr(this, storedName(this, name));
+    return attr(this, `${name}`);
   }
   hasAttribute(name: string) {
-    return hasAttr(this, storedName(this, name));
+    return hasAttr(this, `${name}`);
   }
   setAttribute(name: string, value: string) {
-    setAttr(this, validName(storedName(this, name)), `${value}`);
+    setAttr(this, validName(`${name}`), `${value}`);
   }
   removeAttribute(name: string) {
-    setAttr(this, storedName(this, name), null);
+    setAttr(this, `${name}`, null);
   }
 
   toggleAttribute(given: string, force?: boolean) {
-    const name = validName(storedName(this, given));
+    const name = validName(`${given}`);
     const isWanted = force === undefined ? !hasAttr(this, name) : !!force;
     if (isWanted !== hasAttr(this, name)) setAttr(this, name, isWanted ? '' : null);
     return isWanted;
@@ -182,17 +163,17 @@ export class Element extends Node {
     return !!findAttributeNS(this, namespace, name);
   }
   removeAttributeNS(namespace: string | null, name: string) {
-    removeAttribute(this, findAttributeNS(this, namespace, name));
+    const attribute = findAttributeNS(this, namespace, name);
+    if (attribute) setAttr(this, attribute.name, null, '');
   }
 
   setAttributeNS(namespace: string | null, name: string, value: string) {
     const attribute = findAttributeNS(this, namespace, validName(`${name}`).replace(/^.*:/, ''));
-    if (attribute) changeAttribute(this, attribute, `${value}`);
-    else addAttribute(this, { name: `${name}`, value: `${value}`, namespace: namespace || undefined });
+    setAttr(this, attribute?.name ?? `${name}`, `${value}`, `${namespace ?? ''}`);
   }
 
   getAttributeNode(name: string) {
-    return attrNodes().attrNode(this, findAttribute(this, storedName(this, name)));
+    return attrNodes().attrNamed(this, `${name}`);
   }
   getAttributeNodeNS(namespace: string | null, name: string) {
     return attrNodes().attrNode(this, findAttributeNS(this, namespace, name));
@@ -207,17 +188,17 @@ export class Element extends Node {
     return attrNodes().removeAttrNode(this, node);
   }
 
-  attachShadow(init: ShadowInit) {
+  attachShadow(init: ShadowRootInit) {
     return attachShadow(this, init);
   }
   matches(selector: string) {
-    return matches(this, selector, this);
+    return matches(this, selector);
   }
   webkitMatchesSelector(selector: string) {
-    return matches(this, selector, this);
+    return matches(this, selector);
   }
   closest(selector: string): Element | null {
-    return closest(this, (element) => matches(element, selector, this));
+    return closestMatch(this, selector);
   }
   insertAdjacentElement(position: string, element: Element) {
     return insertAdjacent(this, position, element);

@@ -1,18 +1,22 @@
+import type { ShadowInit } from '@lp/web/tree/state';
+import { ask, parseJson, plainJson } from '../../bridge.js';
+import { settings } from '../../settings.js';
 import { retarget } from '../events/dispatch.js';
-import { domError, lazy } from '../idl.js';
-import { CONNECTED, COPY, FRAGMENT, HOST, NODE_NAME, OWNER, SHADOW, STATE, TYPE } from '../slots.js';
+import { memo } from '../idl.js';
+import { FRAGMENT, HOST, NODE_NAME, NUMBER, OWNER, SHADOW, STATE, TYPE } from '../slots.js';
 import type { Document } from './document.js';
 import type { Element } from './element.js';
-import { elementById } from './ids.js';
-import { recordState } from './mutations.js';
-import { Node, owned } from './node.js';
-import { replaceAll } from './tree.js';
-import { rootOf, tagOf } from './walk.js';
+import { Node } from './node.js';
+import { settle } from './reactions.js';
+import { elementById, rootOf } from './walk.js';
+import { bind, nodeAt, sweepIfDue } from './wrappers.js';
 
 export class DocumentFragment extends Node {
-  override [COPY](owner: Document): Node {
-    return createFragment(owner);
+  constructor() {
+    super();
+    bind(this, ask('createFragment', settings.document));
   }
+
   override get [NODE_NAME]() {
     return '#document-fragment';
   }
@@ -22,22 +26,18 @@ export class DocumentFragment extends Node {
 }
 DocumentFragment.prototype[TYPE] = FRAGMENT;
 
-export const createFragment = (owner: Document): DocumentFragment => owned(new DocumentFragment(), owner);
-
-export interface ShadowInit {
-  mode: string;
-  delegatesFocus?: boolean;
-  clonable?: boolean;
-  serializable?: boolean;
-  slotAssignment?: string;
-  /** The parser made it from a template, so the element may attach again and gets it back empty. */
-  declarative?: boolean;
-  manualSlots?: WeakMap<Node, Element>;
+export function createFragment(owner: Document): DocumentFragment {
+  sweepIfDue();
+  return bind(Object.create(DocumentFragment.prototype), ask('createFragment', owner[NUMBER]));
 }
 
 export class ShadowRoot extends DocumentFragment {
-  declare [STATE]: ShadowInit;
-  declare [HOST]: Element;
+  get [STATE](): ShadowInit {
+    return memo(this, 'init', () => parseJson(ask('shadowInit', this[NUMBER])));
+  }
+  override get [HOST](): Element {
+    return nodeAt(ask('host', this[NUMBER])) as Element;
+  }
 
   get host() {
     return this[HOST];
@@ -55,7 +55,7 @@ export class ShadowRoot extends DocumentFragment {
     return !!this[STATE].serializable;
   }
   get slotAssignment() {
-    return this[STATE].slotAssignment ?? 'named';
+    return this[STATE].manualSlots ? 'manual' : 'named';
   }
   get activeElement(): Element | null {
     const element = retarget(this[OWNER][STATE].focused, this);
@@ -63,29 +63,11 @@ export class ShadowRoot extends DocumentFragment {
   }
 }
 
-const slotChanges = lazy(() => require('./slot-changes.js') as typeof import('./slot-changes.js'));
-const HOSTS = /-|^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
-
-export function attachShadow(host: Element, init: ShadowInit): ShadowRoot {
-  if (init?.mode !== 'open' && init?.mode !== 'closed')
+export function attachShadow(host: Element, init: ShadowRootInit): ShadowRoot {
+  const { mode, delegatesFocus, clonable, serializable, slotAssignment } = init ?? {};
+  if (mode !== 'open' && mode !== 'closed')
     throw new TypeError("Failed to execute 'attachShadow' on 'Element': The mode is not valid.");
-  const existing = host[SHADOW];
-  if (existing?.[STATE].declarative && existing[STATE].mode === init.mode) {
-    existing[STATE].declarative = false;
-    replaceAll(existing, null);
-    return existing;
-  }
-  if (existing || !HOSTS.test(tagOf(host)))
-    throw domError(
-      'NotSupportedError',
-      "Failed to execute 'attachShadow' on 'Element': This element cannot host a new shadow tree.",
-    );
-  const shadow = owned(new ShadowRoot(), host[OWNER]);
-  shadow[STATE] = { ...init };
-  shadow[HOST] = host;
-  shadow[CONNECTED] = host[CONNECTED];
-  host[SHADOW] = shadow;
-  slotChanges().watchSlots(host[OWNER]);
-  recordState(host);
-  return shadow;
+  const flags = { delegatesFocus: !!delegatesFocus, clonable: !!clonable, serializable: !!serializable };
+  settle(ask('attachShadow', host[NUMBER], plainJson({ mode, ...flags, isManual: slotAssignment === 'manual' })));
+  return host[SHADOW] as ShadowRoot;
 }

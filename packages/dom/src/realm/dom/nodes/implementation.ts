@@ -27,7 +27,7 @@ export class DOMImplementation {
   createHTMLDocument(title?: string) {
     const document = createDocument();
     const add = (parent: Node, name: string) => {
-      const element = createElement(document, HTML, name, []);
+      const element = createElement(document, HTML, name);
       insert(parent, element, null);
       return element;
     };

@@ -1,39 +1,28 @@
 // The members that several kinds of node share: ParentNode, ChildNode and the searches.
+import { ask } from '../../bridge.js';
 import { extend } from '../../globals.js';
 import { queryAll, queryFirst } from '../css/query.js';
-import { hasToken, memo, tokensOf } from '../idl.js';
-import {
-  FIRST,
-  HTML,
-  LAST,
-  LOCAL_NAME,
-  NAMESPACE,
-  NEXT,
-  OWNER,
-  PARENT,
-  PREVIOUS,
-  STATE,
-  TEXT_CONTENT,
-  TYPE,
-} from '../slots.js';
+import { FIRST, NEXT, NUMBER, OWNER, PARENT, PREVIOUS, STATE, TEXT_CONTENT } from '../slots.js';
 import { CharacterData, createText, DocumentType, Text } from './character-data.js';
-import { liveElements, NodeList, staticList } from './collections.js';
+import { collectionOf, NodeList, staticList } from './collections.js';
 import { Document } from './document.js';
-import { Element, qualifiedNameOf } from './element.js';
+import { Element } from './element.js';
 import { createFragment, DocumentFragment, type ShadowRoot } from './fragment.js';
 import type { Node } from './node.js';
-import { assertInsertable, insert, remove, replace, replaceAll } from './tree.js';
-import { assignedSlotOf, attr, childElementsOf, elementFrom, findAll, rootOf, textOf } from './walk.js';
+import { settle } from './reactions.js';
+import { assertNode, insert, remove, replace, replaceAll, setText } from './tree.js';
+import { assignedSlotOf, rootOf, textOf } from './walk.js';
+import { nodeAt } from './wrappers.js';
 
 type Insertable = Node | string;
 
 /** One node that holds them all, checked against the parent that it is meant for. */
 function gather(parent: Node, values: Insertable[], method: string): Node {
   const nodes = values.map((value) =>
-    (value as Node | null)?.[TYPE] ? (value as Node) : createText(parent[OWNER], `${value}`),
+    (value as Node | null)?.[NUMBER] ? (value as Node) : createText(parent[OWNER], `${value}`),
   );
-  for (const node of nodes) assertInsertable(method, parent, node, null);
   if (nodes.length === 1) return nodes[0] as Node;
+  for (const node of nodes) settle(ask('mayInsert', parent[NUMBER], node[NUMBER]), method);
   const fragment = createFragment(parent[OWNER]);
   for (const node of nodes) insert(fragment, node, null);
   return fragment;
@@ -46,23 +35,18 @@ function stableSibling(node: Node, direction: typeof NEXT | typeof PREVIOUS, mov
   return sibling;
 }
 
-export function setText(parent: Node, value: unknown): void {
-  const text = `${value ?? ''}`;
-  replaceAll(parent, text ? createText(parent[OWNER], text) : null);
-}
-
 const parentNode: ThisType<Node> & object = {
   get children() {
-    return memo(this, 'children', () => liveElements(this, () => childElementsOf(this), []));
+    return collectionOf(this, 'children');
   },
   get childElementCount() {
-    return childElementsOf(this).length;
+    return ask('listLength', this[NUMBER], 'children');
   },
   get firstElementChild() {
-    return elementFrom(this[FIRST], NEXT);
+    return nodeAt(ask('firstElement', this[NUMBER]));
   },
   get lastElementChild() {
-    return elementFrom(this[LAST], PREVIOUS);
+    return nodeAt(ask('lastElement', this[NUMBER]));
   },
   querySelector(selector: string) {
     return queryFirst(this, selector);
@@ -71,10 +55,10 @@ const parentNode: ThisType<Node> & object = {
     return staticList(NodeList, queryAll(this, selector));
   },
   moveBefore(node: Node, child: Node | null) {
-    assertInsertable('moveBefore', this, node, child);
+    assertNode(node, 'moveBefore');
     const state = this[OWNER][STATE];
     const { focused } = state;
-    insert(this, node, child);
+    insert(this, node, child, 'moveBefore');
     state.focused = focused;
   },
   append(...nodes: Insertable[]) {
@@ -90,10 +74,10 @@ const parentNode: ThisType<Node> & object = {
 
 const childNode: ThisType<Node> & object = {
   get nextElementSibling() {
-    return elementFrom(this[NEXT], NEXT);
+    return nodeAt(ask('nextElement', this[NUMBER]));
   },
   get previousElementSibling() {
-    return elementFrom(this[PREVIOUS], PREVIOUS);
+    return nodeAt(ask('previousElement', this[NUMBER]));
   },
   remove() {
     remove(this);
@@ -115,33 +99,15 @@ const childNode: ThisType<Node> & object = {
   },
 };
 
-const search = (root: Node, key: string, test: (element: Element) => boolean) =>
-  memo(root, key, () => liveElements(root, () => findAll(root, test), key.startsWith('.') ? ['class'] : []));
-
 const searches: ThisType<Node> & object = {
   getElementsByTagName(name: string) {
-    const lower = this[OWNER][STATE].isHtml ? `${name}`.toLowerCase() : name;
-    return search(
-      this,
-      `<${name}`,
-      (element) => name === '*' || qualifiedNameOf(element) === (element[NAMESPACE] === HTML ? lower : name),
-    );
+    return collectionOf(this, 'tag', `${name}`);
   },
   getElementsByTagNameNS(namespace: string | null, name: string) {
-    const inNamespace = (element: Element) => namespace === '*' || element[NAMESPACE] === (namespace || null);
-    return search(
-      this,
-      `<${namespace} ${name}`,
-      (element) => inNamespace(element) && (name === '*' || element[LOCAL_NAME] === name),
-    );
+    return collectionOf(this, 'tagNS', `${name} ${namespace ?? ''}`);
   },
   getElementsByClassName(names: string) {
-    const wanted = tokensOf(`${names}`);
-    return search(
-      this,
-      `.${names}`,
-      (element) => wanted.length > 0 && wanted.every((name) => hasToken(attr(element, 'class'), name)),
-    );
+    return collectionOf(this, 'class', `${names}`);
   },
 };
 

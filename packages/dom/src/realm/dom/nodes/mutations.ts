@@ -1,10 +1,8 @@
-// Everything that hears of a change: caches, readiness, the signals, slots and mutation observers.
-
-import { noteChange } from '../../tasks.js';
-import { CONNECTED, DEFINITION, OBSERVERS, OWNER, PARENT, STATE } from '../slots.js';
+// Hands the mutations that the kernel reports to those who asked for them.
+import { ask } from '../../bridge.js';
+import { NUMBER, OBSERVERS, OWNER, PARENT, STATE } from '../slots.js';
 import type { Element } from './element.js';
 import type { Node } from './node.js';
-import { attr, isElement } from './walk.js';
 
 export type Mutation =
   | { type: 'childList'; target: Node; added: Node[]; removed: Node[]; previous: Node | null; next: Node | null }
@@ -23,27 +21,17 @@ export type Registration = (
 /** Set while the network parser adds to the document, which owes nothing to what a script has measured. */
 export const parser = { isAdding: false };
 
-/** A step of a scripted fade or slide counts too: it ends with the element shown or hidden, which a read must wait for. */
-function changesContent(mutation: Mutation): boolean {
-  if (mutation.type !== 'attributes') return true;
-  if (mutation.name !== 'style') return mutation.name !== 'class';
-  return /opacity: 0\.|overflow: hidden/.test(attr(mutation.target, 'style') ?? '');
+/** `witness` hears of each mutation at or below `node`, and of any other that is observed in its document. */
+export function addWitness(node: Node, witness: (mutation: Mutation) => void): void {
+  const { witnesses } = node[OWNER][STATE];
+  if (!witnesses.includes(witness)) witnesses.push(witness);
+  ask('observe', node[NUMBER]);
 }
 
 export function recordMutation(mutation: Mutation): void {
   const { target } = mutation;
-  const state = target[OWNER][STATE];
-  state.version++;
-  if (mutation.type === 'attributes') state.changedAt.set(mutation.name, state.version);
-  else if (
-    mutation.type === 'childList'
-      ? mutation.added.some(isElement) || mutation.removed.some(isElement)
-      : mutation.type === 'state' && mutation.target[DEFINITION]
-  )
-    state.changedAt.set('', state.version);
-  if (target[CONNECTED] && changesContent(mutation)) noteChange();
-  if (state.witnesses.length > 0) for (const witness of state.witnesses) witness(mutation);
-  if (!state.isObserved || mutation.type === 'state') return;
+  for (const witness of target[OWNER][STATE].witnesses) witness(mutation);
+  if (mutation.type === 'state') return;
   const taken = new Map();
   for (let node: Node | null = target; node; node = node[PARENT]) {
     const registrations = node[OBSERVERS];
@@ -51,5 +39,3 @@ export function recordMutation(mutation: Mutation): void {
       for (const registration of registrations.values()) registration(mutation, node === target, taken);
   }
 }
-
-export const recordState = (target: Element): void => recordMutation({ type: 'state', target });

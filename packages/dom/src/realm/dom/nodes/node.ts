@@ -1,83 +1,72 @@
+import { ask } from '../../bridge.js';
 import { EventTarget } from '../events/event-target.js';
 import { constants, domError, memo } from '../idl.js';
 import {
+  ATTRIBUTE,
   ATTRS,
-  CHILD_CACHE,
-  CHILDREN,
   CONNECTED,
-  CONTENT,
-  COPY,
-  DATA,
   DOCUMENT,
   FIRST,
+  GROUP,
   HOST,
   LAST,
   NAMESPACE,
   NEXT,
   NODE_NAME,
   NODE_VALUE,
+  NUMBER,
   OBSERVERS,
   OWNER,
   PARENT,
   PREFIX,
   PREVIOUS,
   STATE,
-  TEXT,
   TEXT_CONTENT,
   TYPE,
 } from '../slots.js';
-import type { CharacterData } from './character-data.js';
-import { liveNodeList } from './collections.js';
+import { kernelList, NodeList } from './collections.js';
 import type { Document } from './document.js';
-import type { Element } from './element.js';
-import { addId } from './ids.js';
+import { attrNodes, type Element } from './element.js';
 import type { Registration } from './mutations.js';
-import { appendQuietly, assertInsertable, assertNode, insert, remove, replace, setData } from './tree.js';
-import {
-  attr,
-  childrenOf,
-  closest,
-  contains,
-  following,
-  isElement,
-  parentElementOf,
-  precedes,
-  rootOf,
-} from './walk.js';
+import { react, settle } from './reactions.js';
+import { assertNode, insert, replace } from './tree.js';
+import { attr, closest, contains, parentElementOf, rootOf } from './walk.js';
+import { nodeAt, sweepIfDue } from './wrappers.js';
 
-/** The document that owns a node made with `new`. It is set once, when the page's document is made. */
-export const defaults = { owner: undefined as unknown as Document };
-
+/** A wrapper holds its node's number, and asks the kernel for the rest. */
 export class Node extends EventTarget {
+  declare [NUMBER]: number;
   declare [TYPE]: number;
-  /** A document owns itself. */
-  declare [OWNER]: Document;
-  declare [CONNECTED]: boolean;
-  declare [PARENT]: Node | null;
-  declare [FIRST]: Node | null;
-  declare [LAST]: Node | null;
-  declare [NEXT]: Node | null;
-  declare [PREVIOUS]: Node | null;
-  declare [CHILD_CACHE]?: Node[];
+  declare [GROUP]?: unknown;
   declare [OBSERVERS]?: Map<object, Registration>;
+
+  /** A document owns itself. */
+  get [OWNER](): Document {
+    return nodeAt(ask('owner', this[NUMBER])) as Document;
+  }
+  get [CONNECTED](): boolean {
+    return ask('isConnected', this[NUMBER]);
+  }
+  get [PARENT](): Node | null {
+    return nodeAt(ask('parent', this[NUMBER]));
+  }
+  get [FIRST](): Node | null {
+    return nodeAt(ask('firstChild', this[NUMBER]));
+  }
+  get [LAST](): Node | null {
+    return nodeAt(ask('lastChild', this[NUMBER]));
+  }
+  get [NEXT](): Node | null {
+    return nodeAt(ask('next', this[NUMBER]));
+  }
+  get [PREVIOUS](): Node | null {
+    return nodeAt(ask('previous', this[NUMBER]));
+  }
   /** On a shadow root. */
-  declare [HOST]?: Element;
-
-  constructor() {
-    super();
-    this[OWNER] = defaults.owner;
-    this[CONNECTED] = false;
-    this[PARENT] = null;
-    this[FIRST] = null;
-    this[LAST] = null;
-    this[NEXT] = null;
-    this[PREVIOUS] = null;
+  get [HOST](): Element | undefined {
+    return undefined;
   }
 
-  /** A copy without children. */
-  [COPY](_owner: Document): Node {
-    throw domError('NotSupportedError', 'This node cannot be cloned.');
-  }
   // Subclasses override these and not the public members: sanitizers call Node's own accessors on every kind of node.
   get [NODE_NAME]() {
     return '';
@@ -90,10 +79,6 @@ export class Node extends EventTarget {
     return null;
   }
   set [TEXT_CONTENT](_value) {}
-  get [CHILDREN](): Node[] {
-    this[CHILD_CACHE] ??= childrenOf(this);
-    return this[CHILD_CACHE];
-  }
 
   get nodeType() {
     return this[TYPE];
@@ -122,30 +107,30 @@ export class Node extends EventTarget {
   get ownerDocument(): Document | null {
     return this[TYPE] === DOCUMENT ? null : this[OWNER];
   }
-  get parentNode() {
-    return this[PARENT];
+  get parentNode(): Node | null {
+    return nodeAt(ask('parent', this[NUMBER]));
   }
   get parentElement() {
     return parentElementOf(this);
   }
-  get firstChild() {
-    return this[FIRST];
+  get firstChild(): Node | null {
+    return nodeAt(ask('firstChild', this[NUMBER]));
   }
-  get lastChild() {
-    return this[LAST];
+  get lastChild(): Node | null {
+    return nodeAt(ask('lastChild', this[NUMBER]));
   }
-  get nextSibling() {
-    return this[NEXT];
+  get nextSibling(): Node | null {
+    return nodeAt(ask('next', this[NUMBER]));
   }
-  get previousSibling() {
-    return this[PREVIOUS];
+  get previousSibling(): Node | null {
+    return nodeAt(ask('previous', this[NUMBER]));
   }
   get childNodes() {
-    return memo(this, 'childNodes', () => liveNodeList(() => this[CHILDREN]));
+    return memo(this, 'childNodes', () => kernelList(NodeList, this, 'childNodes'));
   }
 
   hasChildNodes() {
-    return this[FIRST] !== null;
+    return ask('firstChild', this[NUMBER]) !== 0;
   }
   contains(other: Node | null) {
     return contains(this, other);
@@ -154,7 +139,7 @@ export class Node extends EventTarget {
     return this === other;
   }
   isEqualNode(other: Node | null): boolean {
-    return !!other && areEqual(this, other);
+    return !!other && ask('areEqual', this[NUMBER], other[NUMBER]);
   }
   cloneNode(deep = false) {
     return clone(this, this[OWNER], deep);
@@ -167,54 +152,38 @@ export class Node extends EventTarget {
   }
 
   appendChild(node: Node) {
-    assertInsertable('appendChild', this, node, null);
-    insert(this, node, null);
+    assertNode(node, 'appendChild');
+    insert(this, node, null, 'appendChild');
     return node;
   }
 
   insertBefore(node: Node, child: Node | null = null) {
-    assertInsertable('insertBefore', this, node, child);
-    insert(this, node, child);
+    assertNode(node, 'insertBefore');
+    if (child) assertNode(child, 'insertBefore');
+    insert(this, node, child, 'insertBefore');
     return node;
   }
 
   replaceChild(node: Node, child: Node) {
+    assertNode(node, 'replaceChild');
     assertNode(child, 'replaceChild');
-    assertInsertable('replaceChild', this, node, child);
-    replace(child, node);
+    replace(child, node, this);
     return child;
   }
 
   removeChild(child: Node) {
     assertNode(child, 'removeChild');
-    if (child[PARENT] !== this)
-      throw domError(
-        'NotFoundError',
-        "Failed to execute 'removeChild' on 'Node': The node to be removed is not a child of this node.",
-      );
-    remove(child);
+    settle(ask('remove', child[NUMBER], this[NUMBER]), 'removeChild');
     return child;
   }
 
   normalize() {
-    for (let node = this[FIRST]; node; ) {
-      const text = node as CharacterData;
-      for (let next = text[NEXT]; text[TYPE] === TEXT && next?.[TYPE] === TEXT; next = text[NEXT]) {
-        setData(text, text[DATA] + (next as CharacterData)[DATA]);
-        remove(next);
-      }
-      node = following(text, this);
-      if (text[TYPE] === TEXT && !text[DATA]) remove(text);
-    }
+    settle(ask('normalize', this[NUMBER]));
   }
 
   compareDocumentPosition(other: Node) {
     assertNode(other, 'compareDocumentPosition');
-    if (this === other) return 0;
-    if (rootOf(this) !== rootOf(other)) return 1 | 32 | 2;
-    if (contains(this, other)) return 16 | 4;
-    if (contains(other, this)) return 8 | 2;
-    return precedes(this, other) ? 4 : 2;
+    return ask('comparePosition', this[NUMBER], other[NUMBER]);
   }
 
   lookupNamespaceURI(prefix: string | null): string | null {
@@ -261,41 +230,12 @@ constants(Node, {
 
 const namespaceStart = (node: Node): Node | null => (node[TYPE] === DOCUMENT ? node[OWNER].documentElement : node);
 
-export function owned<Made extends Node>(node: Made, owner: Document): Made {
-  node[OWNER] = owner;
-  return node;
-}
-
-function areEqual(a: Node, b: Node): boolean {
-  if (a[TYPE] !== b[TYPE] || a.nodeName !== b.nodeName || a.nodeValue !== b.nodeValue) return false;
-  if (isElement(a) && isElement(b)) {
-    if (a[NAMESPACE] !== b[NAMESPACE] || a[ATTRS].length !== b[ATTRS].length) return false;
-    if (a[ATTRS].some(({ name, value }) => attr(b, name) !== value)) return false;
-  }
-  const [ours, theirs] = [childrenOf(a), childrenOf(b)];
-  return ours.length === theirs.length && ours.every((child, index) => areEqual(child, theirs[index] as Node));
-}
-
-export function copyChildren(from: Node, to: Node): void {
-  for (let child = from[FIRST]; child; child = child[NEXT]) appendQuietly(to, copyTree(child, to[OWNER]));
-}
-
-function copyTree(node: Node, owner: Document): Node {
-  const copy = node[COPY](owner);
-  const content = (node as Element)[CONTENT];
-  if (content) copyChildren(content, (copy as Element)[CONTENT] as Node);
-  copyChildren(node, copy);
-  return copy;
-}
-
 export function clone(node: Node, owner: Document, deep: boolean): Node {
-  const copy = deep ? copyTree(node, owner) : node[COPY](owner);
-  if (copy[TYPE] === DOCUMENT) for (let at: Node | null = copy; at; at = following(at, copy)) markConnected(at);
-  else owner[STATE].registry?.upgradeAll(copy);
+  if (node[TYPE] === ATTRIBUTE) return attrNodes().copyAttr(node, owner);
+  if (node[HOST]) throw domError('NotSupportedError', 'A shadow root cannot be cloned.');
+  sweepIfDue();
+  const copy = nodeAt(ask('clone', node[NUMBER], owner[NUMBER], !!deep)) as Node;
+  react();
+  if (copy[TYPE] !== DOCUMENT) owner[STATE].registry?.upgradeAll(copy);
   return copy;
-}
-
-function markConnected(node: Node): void {
-  node[CONNECTED] = true;
-  if (isElement(node)) addId(node, attr(node, 'id'));
 }

@@ -2,12 +2,12 @@
 
 import { fire } from '../events/dispatch.js';
 import { microtask } from '../idl.js';
-import { HOST, PARENT, SHADOW, STATE } from '../slots.js';
-import type { Document } from './document.js';
+import { HOST, PARENT, SHADOW } from '../slots.js';
 import type { Element } from './element.js';
-import type { Mutation } from './mutations.js';
+import type { ShadowRoot } from './fragment.js';
+import { addWitness, type Mutation } from './mutations.js';
 import type { Node } from './node.js';
-import { assignedNodesOf, findAll, rootOf, tagOf } from './walk.js';
+import { assignedNodesOf, listOf, rootOf, tagOf } from './walk.js';
 
 const changed = new Set<Node>();
 const known = new WeakMap<Element, Node[]>();
@@ -16,7 +16,7 @@ function flush(): void {
   const shadows = [...changed];
   changed.clear();
   const slots = shadows
-    .flatMap((shadow) => findAll(shadow, (element) => tagOf(element) === 'slot'))
+    .flatMap((shadow) => listOf(shadow, 'tag', 'slot'))
     .map((slot) => ({ slot, before: known.get(slot) ?? [], now: assignedNodesOf(slot) }));
   // A node leaves its old slot before it enters the new one.
   const gains = ({ before, now }: (typeof slots)[number]) => Number(now.length >= before.length);
@@ -44,6 +44,7 @@ function witness(mutation: Mutation): void {
   }
 }
 
-export function watchSlots({ [STATE]: { witnesses } }: Document): void {
-  if (!witnesses.includes(witness)) witnesses.push(witness);
+export function watchSlots(shadow: ShadowRoot): void {
+  addWitness(shadow, witness);
+  addWitness(shadow[HOST], witness);
 }

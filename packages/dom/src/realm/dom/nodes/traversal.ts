@@ -1,7 +1,7 @@
 // TreeWalker and NodeIterator, by the DOM standard.
 import { constants, interfaces } from '../idl.js';
-import { FIRST, LAST, NEXT, OWNER, PARENT, PREVIOUS, STATE, TYPE } from '../slots.js';
-import type { Mutation } from './mutations.js';
+import { FIRST, LAST, NEXT, OWNER, PARENT, PREVIOUS, TYPE } from '../slots.js';
+import { addWitness, type Mutation } from './mutations.js';
 import type { Node } from './node.js';
 import { assertNode } from './tree.js';
 import { after, contains, following } from './walk.js';
@@ -154,8 +154,7 @@ export class NodeIterator extends Traversal {
   pointerBeforeReferenceNode = true;
 
   nextNode() {
-    const { witnesses } = this.root[OWNER][STATE];
-    if (!witnesses.includes(followRemoval)) witnesses.push(followRemoval);
+    addWitness(this.root, followRemoval);
     latest.set(this.root[OWNER], this);
     return step(this, false);
   }

@@ -1,1 +1,0 @@
-export { DOMException as default } from '../../apis/dom-exception.js';

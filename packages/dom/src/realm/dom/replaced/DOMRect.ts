@@ -1,1 +1,0 @@
-export { DOMRect as default } from '../../apis/geometry.js';

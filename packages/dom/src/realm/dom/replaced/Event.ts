@@ -1,1 +1,0 @@
-export { Event as default } from '../events/event.js';

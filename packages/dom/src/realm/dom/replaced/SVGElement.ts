@@ -1,1 +1,0 @@
-export { SVGElement as default } from '../elements/svg-element.js';
