@@ -1,9 +1,10 @@
 import { call, toBinary } from './bridge.js';
+import { BYTES } from './dom/slots.js';
 import { blobOfUrl } from './urls.js';
 
 export function bytesOfUrl(url: string): Uint8Array | undefined {
   const blob = blobOfUrl(url) as Record<symbol, Uint8Array> | undefined;
-  return blob?.[Symbol.for('buffer')];
+  return blob?.[BYTES];
 }
 
 export function textOfUrl(url: string): string | undefined {
