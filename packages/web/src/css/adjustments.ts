@@ -51,5 +51,7 @@ export const ADJUSTMENTS: Adjustments = {
   borderBottomWidth: (width, style) => (isDrawn(style.borderBottomStyle) ? width : 0),
   borderLeftWidth: (width, style) => (isDrawn(style.borderLeftStyle) ? width : 0),
   fontWeight: (weight, _style, parent) => relativeWeight(weight, parent?.fontWeight ?? 400),
-  textAlign: (value, _style, parent) => alignment(value, parent),
+  // A table stops the alignment of `center` and of the `align` attribute.
+  textAlign: (value, style, parent) =>
+    value.startsWith('-webkit-') && style.display.endsWith('table') ? 'start' : alignment(value, parent),
 };

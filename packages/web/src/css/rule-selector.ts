@@ -63,7 +63,8 @@ function compile(tokens: Selector[]): Omit<CompiledSelector, 'dependsOn'> {
   checkPseudoElement(pseudo.name);
   const origin = tokens.slice(0, at);
   const last = origin.at(-1);
-  if (!last || !('name' in last)) origin.push({ type: 'universal', namespace: null } as Selector);
+  if (!last || !('name' in last || last.type === 'universal'))
+    origin.push({ type: 'universal', namespace: null } as Selector);
   const matches = compileComplex(origin);
   const rest = tokens.slice(at + 1);
   // What follows a pseudo-element is a state or a further pseudo-element, neither of which shows text at rest.

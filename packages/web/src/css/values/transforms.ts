@@ -96,7 +96,7 @@ export function readOrigin(text: string, units: Units): [Length, Length] {
 }
 
 /** The one matrix of a list of transforms, on a box of this size. */
-export function matrixOf(transforms: readonly Transform[], width: number, height: number): number[] {
+export function matrixOf(transforms: readonly Transform[], width: number, height: number) {
   let [a, b, c, d, e, f] = [1, 0, 0, 1, 0, 0];
   for (const [ta, tb, tc, td, tx, ty] of transforms) {
     const [x, y] = [resolveLength(tx, width), resolveLength(ty, height)];
@@ -109,5 +109,5 @@ export function matrixOf(transforms: readonly Transform[], width: number, height
       b * x + d * y + f,
     ];
   }
-  return [a, b, c, d, e, f];
+  return [a, b, c, d, e, f] as const;
 }

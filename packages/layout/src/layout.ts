@@ -1,0 +1,327 @@
+// The layout of one document, and all that a page can ask of it. Nothing is laid out until it is asked.
+import type { AnyNode, PageElement, PageRoot, Text } from '@lp/web/read/snapshot';
+import { flatParent, isElement, isHtml } from '@lp/web/read/walk';
+import type { Mutation } from '@lp/web/tree/mutate';
+import { borderBox, clipOf, containerOf, contentBox, holdsFixed, paddingBox } from './geometry/containers.js';
+import { type Aspect, doubtOf } from './geometry/doubts.js';
+import { fragmentsOf, Geometry } from './geometry/geometry.js';
+import { cutoutOf, hitTest } from './geometry/hit-test.js';
+import {
+  boundsOf,
+  EMPTY_RECT,
+  intersection,
+  mapRect,
+  ORIGIN,
+  outset,
+  type Point,
+  shifted,
+  touches,
+} from './geometry/rects.js';
+import { type ScrollAlignments, scrollIntoView } from './geometry/scroll-into-view.js';
+import { usedValueOf } from './geometry/used-values.js';
+import { layOut } from './modes/lay-out.js';
+import { fontOf } from './text/fonts.js';
+import { Box, type Edges, type Lack, originOf, type Rect, TextBox } from './tree/box.js';
+import { BoxTree, type TreeHost } from './tree/box-tree.js';
+
+export type { Aspect } from './geometry/doubts.js';
+export type { Point } from './geometry/rects.js';
+export type { ScrollAlignment, ScrollAlignments } from './geometry/scroll-into-view.js';
+export type { Edges, Lack, Rect } from './tree/box.js';
+export type { ImageSize } from './tree/natural.js';
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** An element, or the document for its viewport. */
+export type Scroller = PageElement | PageRoot;
+
+export interface LayoutHost extends TreeHost {
+  viewport(): Size;
+  /** Called before each read. It brings the styles up to date, and calls `restyled` for those that changed. */
+  updateStyles?(): void;
+  /** Gives the styles the size of each query container. True if one has changed. */
+  resizeContainers?(sizeOf: (container: PageElement) => Size | undefined): boolean;
+  onScroll?(scroller: Scroller): void;
+}
+
+/** Each round settles one more level of nested query containers. */
+const MAX_CONTAINER_ROUNDS = 16;
+const OFFSET_PARENTS = new Set(['td', 'th', 'table']);
+
+export class Layout {
+  private readonly tree: BoxTree;
+  private readonly geometry = new Geometry();
+
+  constructor(
+    private readonly document: PageRoot,
+    private readonly host: LayoutHost,
+  ) {
+    this.tree = new BoxTree(document, host);
+  }
+
+  /** Call it for every mutation of the document. */
+  mutated(mutation: Mutation): void {
+    this.tree.mutated(mutation);
+  }
+
+  /** Call it when an element's style is another object, or its image has come. */
+  restyled(element: PageElement): void {
+    this.tree.restyled(element);
+  }
+
+  /** Goes up whenever a box may have moved or changed size, other than by scrolling. */
+  get version(): number {
+    this.update();
+    return this.geometry.pass;
+  }
+
+  private update(): Box | undefined {
+    const sizeOf = (container: PageElement) => {
+      const box = this.settled(container);
+      return box && contentBox(box);
+    };
+    for (let round = 0; round < MAX_CONTAINER_ROUNDS; round++) {
+      this.host.updateStyles?.();
+      const hasChanged = this.tree.update();
+      const { viewport } = this.tree;
+      const { width, height } = this.host.viewport();
+      if (!viewport || (!hasChanged && viewport.space?.width === width && viewport.height === height)) break;
+      layOut(viewport, { width, height, baseHeight: height });
+      this.geometry.pass++;
+      if (!this.host.resizeContainers?.(sizeOf)) break;
+    }
+    return this.tree.viewport;
+  }
+
+  private settled(element: PageElement): Box | undefined {
+    const box = this.tree.boxOf(element);
+    if (box) this.geometry.settle(box);
+    return box;
+  }
+
+  private boxOf(node: Scroller): Box | undefined {
+    const viewport = this.update();
+    return isElement(node) ? this.settled(node) : viewport;
+  }
+
+  isRendered(element: PageElement): boolean {
+    return this.boxOf(element) !== undefined;
+  }
+
+  /** What layout lacks to measure this. While there is something, the answers about it may be wrong. */
+  lackIn(node: Scroller, aspect: Aspect): Lack | undefined {
+    const box = this.boxOf(node);
+    if (box) return doubtOf(box, aspect);
+    const drawing = isElement(node) && !isHtml(node) ? this.outerSvgOf(node) : undefined;
+    return drawing && this.tree.boxOf(drawing) ? { feature: 'the geometry of SVG shapes', affects: 'size' } : undefined;
+  }
+
+  private outerSvgOf(element: PageElement): PageElement | undefined {
+    const parent = flatParent(element);
+    return parent && !isHtml(parent) ? (this.outerSvgOf(parent) ?? parent) : undefined;
+  }
+
+  clientRects(element: PageElement): Rect[] {
+    const box = this.boxOf(element);
+    return box ? this.geometry.clientRects(box) : [];
+  }
+
+  boundingRect(element: PageElement): Rect {
+    return boundsOf(this.clientRects(element));
+  }
+
+  /** The client rects of the characters from `start` to `end`. */
+  textRects(text: Text, start = 0, end = text.data.length): Rect[] {
+    this.update();
+    const box = this.tree.textBoxOf(text);
+    if (!box) return [];
+    this.geometry.settle(box);
+    const font = fontOf(box.style);
+    const isCollapsed = box.style.whiteSpaceCollapse === 'collapse';
+    const rects = fragmentsOf(box).flatMap((rect, at) => {
+      const fragment = box.fragments[at] as TextBox['fragments'][number];
+      const [from, to] = [Math.max(start, fragment.start), Math.min(end, fragment.end)];
+      if (from > to || (from === to && start < end)) return [];
+      const offsetAt = (index: number) => {
+        const before = box.text.slice(fragment.start, index);
+        const shown = isCollapsed ? before.replace(/[ \t\n\r\f]+/g, ' ') : before;
+        return index === fragment.end ? rect.width : Math.min(rect.width, font.measure(shown));
+      };
+      return [{ ...rect, x: rect.x + offsetAt(from), width: offsetAt(to) - offsetAt(from) }];
+    });
+    return this.geometry.clientRects(box, rects);
+  }
+
+  offsetParent(element: PageElement): PageElement | undefined {
+    const box = this.boxOf(element);
+    return box && this.offsetParentOf(box)?.element;
+  }
+
+  private offsetParentOf(box: Box): Box | undefined {
+    if (box.is('body') || box.topLayer) return undefined;
+    const { position } = box.style;
+    for (let parent = box.parent; parent; parent = parent.parent) {
+      if (!parent.element) continue;
+      if (holdsFixed(parent)) return parent;
+      if (position === 'fixed') continue;
+      if (parent.style.position !== 'static' || parent.is('body')) return parent;
+      if (position === 'static' && OFFSET_PARENTS.has(parent.element.name)) return parent;
+    }
+    return undefined;
+  }
+
+  /** `offsetLeft`, `offsetTop`, `offsetWidth` and `offsetHeight`. */
+  offsetRect(element: PageElement): Rect {
+    const box = this.boxOf(element);
+    if (!box || box.is('br')) return EMPTY_RECT;
+    const { width, height } = box.isInline
+      ? boundsOf(fragmentsOf(box), ({ width, height }) => width + height > 0)
+      : box;
+    const parent = this.offsetParentOf(box);
+    let { x, y } = box.is('body') ? ORIGIN : this.cornerInDocument(box);
+    if (parent && (!parent.is('body') || parent.style.position !== 'static')) {
+      const corner = this.cornerInDocument(parent);
+      const border = parent.isInline || parent.is('body') ? { left: 0, top: 0 } : parent.border;
+      x -= corner.x + border.left;
+      y -= corner.y + border.top;
+    }
+    return rounded({ x, y, width, height });
+  }
+
+  private cornerInDocument(box: Box): Point {
+    if (!box.isInline) return this.geometry.cornerOf(box);
+    const { x, y } = this.geometry.cornerOf(originOf(box) as Box);
+    return shifted(fragmentsOf(box)[0] ?? EMPTY_RECT, x, y);
+  }
+
+  /** The element whose client and scroll members are the viewport's. */
+  get scrollingElement(): PageElement | undefined {
+    return this.document.mode === 'quirks' ? this.tree.body : this.tree.rootElement;
+  }
+
+  private scrollBoxOf(node: Scroller): Box | undefined {
+    const box = this.boxOf(node === this.scrollingElement ? this.document : node);
+    return box?.isInline ? undefined : box;
+  }
+
+  /** `clientLeft`, `clientTop`, `clientWidth` and `clientHeight`. */
+  clientRect(node: Scroller): Rect {
+    const box = this.scrollBoxOf(node);
+    if (!box) return EMPTY_RECT;
+    return rounded(
+      box.mode.name === 'table' ? { ...borderBox(box), x: box.border.left, y: box.border.top } : paddingBox(box),
+    );
+  }
+
+  /** What a ResizeObserver sees: the content box from the corner of the padding box, and the size of the border box. */
+  observedSizes(element: PageElement): { content: Rect; border: Size } {
+    const box = this.boxOf(element);
+    if (!box || box.isInline) return { content: EMPTY_RECT, border: EMPTY_RECT };
+    return { content: shifted(contentBox(box), -box.border.left, -box.border.top), border: borderBox(box) };
+  }
+
+  scrollSize(node: Scroller): Size {
+    const box = this.scrollBoxOf(node);
+    return box ? rounded(this.geometry.scrollArea(box)) : EMPTY_RECT;
+  }
+
+  scrollPosition(node: Scroller): Point {
+    if (!this.geometry.hasScrolled) return ORIGIN;
+    const box = this.scrollBoxOf(node);
+    return box ? this.geometry.scrollOf(box) : ORIGIN;
+  }
+
+  scrollTo(node: Scroller, position: Point): void {
+    const box = this.scrollBoxOf(node);
+    if (box?.scrolls) this.scrollBox(box, position);
+  }
+
+  private scrollBox(box: Box, position: Point): Point {
+    const from = this.geometry.scrollOf(box);
+    const to = this.geometry.scrollTo(box, position);
+    if (to.x !== from.x || to.y !== from.y) this.host.onScroll?.(box.element ?? this.document);
+    return to;
+  }
+
+  /** With `within`, scrolls to that part of a frame's viewport. Returns where the target then is. */
+  scrollIntoView(element: PageElement, alignments: ScrollAlignments, within?: Rect): Rect | undefined {
+    const box = this.boxOf(element);
+    if (!box) return undefined;
+    const {
+      scrollMarginTop: top,
+      scrollMarginRight: right,
+      scrollMarginBottom: bottom,
+      scrollMarginLeft: left,
+    } = box.style;
+    const target = within
+      ? mapRect(this.geometry.toViewport(box), shifted(within, box.insetLeft, box.insetTop))
+      : outset(boundsOf(this.geometry.clientRects(box)), { top, right, bottom, left });
+    return scrollIntoView(this.geometry, box, target, alignments, (scroller, to) => this.scrollBox(scroller, to));
+  }
+
+  /** From the front to the back. Behind a modal dialog there is nothing but the root. */
+  elementsAt(point: Point): PageElement[] {
+    const viewport = this.update();
+    const root = this.tree.rootElement;
+    if (!viewport || !root || !touches(borderBox(viewport), point)) return [];
+    const modal = this.document.state?.topLayer.findLast(
+      (each) => each.name === 'dialog' && each.attribs.open !== undefined,
+    );
+    const elements = hitTest(viewport, this.geometry, point).flatMap((hit) => {
+      let box = hit instanceof Box ? hit : hit.parent;
+      while (box && !box.element) box = box.parent;
+      const element = (hit instanceof TextBox && hit.node && flatParent(hit.node)) || box?.element;
+      return element && !isInert(element, modal) ? element : [];
+    });
+    return [...new Set([...elements.filter((element) => element !== root), modal ?? root, root])];
+  }
+
+  /** For an IntersectionObserver: the root's area with its margin, and the part of the target that shows in it. */
+  intersect(
+    target: PageElement,
+    root: Scroller,
+    marginOf: (area: Size) => Edges,
+  ): { rootBounds?: Rect; visible?: Rect } {
+    const [box, rootBox] = [this.boxOf(target), this.boxOf(root)];
+    if (!box || !rootBox) return {};
+    const { geometry } = this;
+    const area = clipOf(rootBox) ?? borderBox(rootBox);
+    const rootBounds = mapRect(geometry.toViewport(rootBox), outset(area, marginOf(area)));
+    let visible: Rect | undefined = boundsOf(geometry.clientRects(box));
+    for (let at = containerOf(box); at !== rootBox; at = containerOf(at)) {
+      if (!at) return {};
+      if (at.skipsContent) visible = undefined;
+      for (const clip of [clipOf(at), cutoutOf(at)])
+        if (clip && visible) visible = intersection(visible, mapRect(geometry.toViewport(at), clip));
+    }
+    return { rootBounds, visible: visible && intersection(visible, rootBounds) };
+  }
+
+  /** What `getComputedStyle` gives for a property. Undefined where that is the computed value. */
+  usedValue(element: PageElement, property: string): string | undefined {
+    const box = this.boxOf(element);
+    return box && usedValueOf(box, property, this.geometry);
+  }
+}
+
+const rounded = ({ x, y, width, height }: Rect): Rect => ({
+  x: Math.round(x) + 0,
+  y: Math.round(y) + 0,
+  width: Math.round(width),
+  height: Math.round(height),
+});
+
+function isInert(node: AnyNode, modal: PageElement | undefined): boolean {
+  for (
+    let at = isElement(node) ? node : flatParent(node);
+    at;
+    at = at.parent?.nodeType === 9 ? undefined : flatParent(at)
+  ) {
+    if (at.attribs.inert !== undefined) return true;
+    if (at === modal) return false;
+  }
+  return modal !== undefined;
+}

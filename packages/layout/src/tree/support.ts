@@ -1,0 +1,97 @@
+// The CSS that layout lacks. A measurement that rests on a box with any of it is not to be trusted.
+import type { ComputedStyle } from '@lp/web/css/style';
+import { isHtml } from '@lp/web/read/walk';
+import type { Box, Lack } from './box.js';
+
+interface Rule {
+  readonly property: string;
+  readonly affects: Lack['affects'];
+  applies(style: ComputedStyle): boolean;
+}
+
+const KNOWN_DISPLAYS =
+  /^(?:(?:inline-)?(?:block|flex|grid|table)|inline|flow-root|list-item|table-[a-z-]+|-webkit-(?:inline-)?box)$/;
+
+const isBlockContainer = ({ display }: ComputedStyle): boolean => !/^inline$|flex|grid|table$/.test(display);
+const leavesPlane = (list: unknown): boolean => list === '3d';
+
+export const UNSUPPORTED: readonly Rule[] = [
+  { property: 'display', affects: 'size', applies: ({ display }) => !KNOWN_DISPLAYS.test(display) },
+  { property: 'writing-mode', affects: 'size', applies: ({ writingMode }) => writingMode !== 'horizontal-tb' },
+  { property: 'direction', affects: 'content', applies: ({ direction }) => direction === 'rtl' },
+  {
+    property: 'position',
+    affects: 'size',
+    applies: ({ position, display }) => position === 'sticky' && display === 'inline',
+  },
+  { property: 'zoom', affects: 'size', applies: ({ zoom }) => zoom !== 1 },
+  {
+    property: 'column-count',
+    affects: 'height',
+    applies: (style) => isBlockContainer(style) && style.columnCount !== 'auto' && style.columnCount > 1,
+  },
+  {
+    property: 'column-width',
+    affects: 'height',
+    applies: (style) => isBlockContainer(style) && style.columnWidth !== 'auto',
+  },
+  {
+    property: 'grid-template-columns',
+    affects: 'size',
+    applies: (style) => style.display.endsWith('grid') && style.gridTemplateColumns === 'subgrid',
+  },
+  {
+    property: 'grid-template-rows',
+    affects: 'height',
+    applies: (style) => style.display.endsWith('grid') && style.gridTemplateRows === 'subgrid',
+  },
+  { property: 'align-items', affects: 'height', applies: ({ alignItems }) => alignItems === 'last baseline' },
+  {
+    property: 'content-visibility',
+    affects: 'height',
+    applies: ({ contentVisibility }) => contentVisibility === 'auto',
+  },
+  { property: 'field-sizing', affects: 'size', applies: ({ fieldSizing }) => fieldSizing === 'content' },
+  {
+    property: 'visibility',
+    affects: 'size',
+    applies: ({ visibility, display }) => visibility === 'collapse' && display.startsWith('table-'),
+  },
+  {
+    property: 'shape-outside',
+    affects: 'size',
+    applies: (style) => style.float !== 'none' && style.isAuthored('shape-outside'),
+  },
+  {
+    property: 'position-anchor',
+    affects: 'size',
+    applies: (style) =>
+      /absolute|fixed/.test(style.position) &&
+      (style.isAuthored('position-anchor') || style.isAuthored('position-area')),
+  },
+];
+
+const lacks = new WeakMap<ComputedStyle, Lack | null>();
+
+function lackInStyle(style: ComputedStyle): Lack | undefined {
+  let lack = lacks.get(style);
+  if (lack === undefined) {
+    const rule = UNSUPPORTED.find(({ applies }) => applies(style));
+    lack = rule ? { feature: `${rule.property}: ${style.text(rule.property)}`, affects: rule.affects } : null;
+    if (style.unmodelled) lack = { feature: style.unmodelled, affects: 'size' };
+    lacks.set(style, lack);
+  }
+  return lack ?? undefined;
+}
+
+export function lackOf({ element, style, natural, pseudo }: Box): Lack | undefined {
+  if (natural?.pending) return { feature: 'the size of an image', affects: 'size', image: element };
+  if (element && !pseudo && !isHtml(element) && element.name === 'math') return { feature: 'MathML', affects: 'size' };
+  return lackInStyle(style);
+}
+
+/** A transform moves no other box, so this counts only where client rects and hit tests pass through the box. */
+export const lackInTransform = ({ style }: Box): Lack | undefined =>
+  [style.transform, style.translate, style.rotate, style.scale].some(leavesPlane)
+    ? { feature: 'a 3D transform', affects: 'content' }
+    : undefined;
