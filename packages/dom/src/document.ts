@@ -72,7 +72,10 @@ export class DomDocument implements EngineDocument, Tenant {
     this.#page = process.admit(this);
     this.#gateway = new Gateway(source, host, process.sources, (message, payload) => this.#send(message, payload));
     this.#send(
-      { type: 'open', init: { document: documentInit(source), tab, userAgent, viewport, limits } },
+      {
+        type: 'open',
+        init: { document: documentInit(source), tab, userAgent, viewport, limits, prelude: host.prelude },
+      },
       source.html,
     );
   }
@@ -159,10 +162,11 @@ export class DomDocument implements EngineDocument, Tenant {
   crash(error: LpError): void {
     if (this.#isClosed) return;
     this.#crash = error;
+    // The host hears first, so that it keeps the open requests for a restart.
+    this.#host.emit({ type: 'crash', error });
     this.#end();
     for (const { reject } of this.#pending.values()) reject(error);
     this.#pending.clear();
-    this.#host.emit({ type: 'crash', error });
   }
 
   #end(): void {
@@ -226,6 +230,9 @@ export class DomDocument implements EngineDocument, Tenant {
         break;
       case 'url':
         this.url = this.#gateway.initiatorOf({ scope: 0, url: message.url }).url;
+        break;
+      case 'trace':
+        host.trace(message.trace);
         break;
       case 'keep':
         host[message.what === 'windowName' ? 'windowName' : 'ownHistory'] = String(message.value);

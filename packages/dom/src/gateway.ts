@@ -45,7 +45,7 @@ function netRequest({ init, as }: Request, body: Uint8Array | undefined): NetReq
   if (init.kind === 'frame') return navigationRequest(init, 'frame', body);
   const kind = SCRIPT_KINDS.has(init.kind) ? init.kind : 'other';
   const mode = init.mode === 'navigate' ? 'same-origin' : init.mode;
-  return { url, kind, method, headers, body, mode, credentials, redirect, cache, referrerPolicy };
+  return { url, kind, method, headers, body, mode, credentials, redirect, cache, referrerPolicy, isSync: init.isSync };
 }
 
 function hasRightType(as: SourceType, response: NetResponse): boolean {

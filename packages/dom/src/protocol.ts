@@ -2,6 +2,7 @@
 import type { Limits } from '@lp/base/limits';
 import type { NetRequest, NetResponse } from '@lp/net/types';
 import type { Action, Dialog, DialogAnswer, EngineEvent, Navigation, StorageArea } from '@lp/web/engine/contract';
+import type { Trace } from '@lp/web/engine/trace';
 
 export type RequestInit = Omit<NetRequest, 'body' | 'initiator' | 'signal'> & { integrity?: string };
 
@@ -38,6 +39,8 @@ export interface PageInit {
   userAgent: string;
   viewport: { width: number; height: number };
   limits: Limits;
+  /** A script that the top document runs before its own. */
+  prelude?: string;
 }
 
 export type Command =
@@ -106,6 +109,7 @@ export type FromPage =
   | { type: 'download'; name: string }
   | { type: 'event'; event: Exclude<EngineEvent, { type: 'crash' | 'dialog' }> }
   | { type: 'url'; url: string }
+  | { type: 'trace'; trace: Trace }
   | { type: 'keep'; what: Kept; value: string }
   /** The page listens for its own unloading. */
   | { type: 'awaitsLeave' }

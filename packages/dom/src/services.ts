@@ -89,6 +89,7 @@ export interface Utilities {
   toBase64(bytes: string): string | undefined;
   fromBase64(text: string): string | undefined;
   randomBytes(length: number): string;
+  randomUuid(): string;
   resolveUrl(url: string, base: string | undefined): string | undefined;
   /** `UrlParts`, after setting `part` to `value` if one is given. */
   urlParts(href: string, part?: string, value?: string): string;
@@ -102,6 +103,8 @@ export interface DocumentServices {
   now(): number;
   schedule(id: number, delay: number, kind: TaskKind): void;
   unschedule(id: number): void;
+  /** A `Trace` of the task that is ending, as JSON. */
+  trace(json: string): void;
 
   signal(strength: Signal['strength'], reason: string): void;
   pageError(text: string): void;

@@ -55,6 +55,8 @@ export interface NetRequest {
   redirect?: 'follow' | 'manual' | 'error';
   cache?: 'default' | 'no-store' | 'reload' | 'no-cache' | 'force-cache';
   referrerPolicy?: string;
+  /** The page can do nothing until it is answered. */
+  isSync?: boolean;
   signal?: AbortSignal;
 }
 

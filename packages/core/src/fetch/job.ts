@@ -50,12 +50,18 @@ export function checkFetchOptions(options: VisitOptions, { limits }: { limits: L
   return { ...options, timeout, reading: { dump, main, select, omit, linkTargets, schema, links, facts } };
 }
 
+const picture = ({ pdf, screenshot }: Job): string | undefined =>
+  pdf ? 'a PDF' : screenshot ? 'a screenshot' : undefined;
+
+export const chromiumReason = (job: Job): string | undefined => picture(job) && `${picture(job)} was asked for`;
+
 /** Does a job in a tab that has begun to load its page. */
 export async function readInTab(driver: Driver, job: Job): Promise<Answer> {
   const { reading } = job;
   // A wait gets most of the page's time, so that its own error comes before the timeout's.
   const waitMs = job.timeout * 0.8;
-  if (job.screenshot || job.pdf) await driver.chromium(job.pdf ? 'a PDF' : 'a screenshot');
+  const purpose = picture(job);
+  if (purpose) await driver.chromium(purpose);
   if (job.waitSelector !== undefined) await waitForSelector(driver, job.waitSelector, false, waitMs);
   if (job.waitScript !== undefined) await waitForScript(driver, job.waitScript, waitMs);
   const answer: Answer = {};

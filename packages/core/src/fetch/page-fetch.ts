@@ -8,9 +8,10 @@ import { goto, show } from '../page/navigate.js';
 import { Page } from '../page/page.js';
 import { loadSheet } from '../page/styles.js';
 import type { TabHooks } from '../page/tab.js';
+import { templateOf } from '../page/template.js';
 import type { Answer } from './answer.js';
-import { type Job, readInTab } from './job.js';
-import { type Lessons, templateOf } from './lessons.js';
+import { chromiumReason, type Job, readInTab } from './job.js';
+import type { Lessons } from './lessons.js';
 import type { FetchResult } from './types.js';
 
 export interface Fetcher {
@@ -48,7 +49,12 @@ export class PageFetch {
       this.#hasScripts = true;
       return this.#skipScripts;
     };
-    this.#page = fetcher.open({ nextNodeId: counter(), skipsScripts });
+    this.#page = fetcher.open({
+      nextNodeId: counter(),
+      isBrief: true,
+      needsChromium: chromiumReason(job),
+      skipsScripts,
+    });
     this.#page.on((event) => event.type === 'warning' && row.warnings.push(event.text));
     if (job.intercept) Page.partsOf(this.#page).tab.state.interceptors.push(job.intercept);
   }
@@ -119,7 +125,7 @@ export class PageFetch {
   #readInTab(page: Page, fetched?: Fetched): Promise<Answer> {
     const { tab, calls } = Page.partsOf(page);
     return calls.run({ signal: this.#signal, timeout: 0 }, (driver) => {
-      if (fetched) tab.begin((signal) => show(tab, fetched, signal, 'replace'));
+      if (fetched) tab.navigate((signal) => show(tab, fetched, signal, 'replace'));
       else goto(tab, this.#row.url);
       return readInTab(driver, this.#job);
     });

@@ -31,14 +31,14 @@ export function playwrightOf(page: Api.Page, options?: Api.CallOptions): Promise
   const { calls, tab } = Page.partsOf(page);
   return calls.run({ timeout: 90_000, ...options }, async (driver) => {
     await tab.pending;
-    if (!tab.chromium && (!tab.current || (tab.current.crash && !tab.current.light))) {
+    if (!tab.chromium && !tab.current?.light) {
       await tab.state.context.chromium();
       if (tab.state.engine !== 'browser') tab.state.escalated('browser', 'Playwright code was asked for');
-      tab.begin((signal) => visit(tab, { url: 'about:blank' }, signal, 'push'));
+      tab.navigate((signal) => visit(tab, { url: 'about:blank' }, signal, 'push'));
     }
     const chromium = tab.chromium && !tab.current?.light ? tab.chromium : await driver.chromium('Playwright code');
     tab.keepsChromium = true;
-    if (tab.current) tab.current.ready = false;
+    tab.unsettle();
     await chromium.takeState();
     return chromium.playwright;
   });

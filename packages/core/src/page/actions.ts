@@ -2,7 +2,6 @@ import { LpError } from '@lp/base/errors';
 import type { Action, UploadFile } from '@lp/web/engine/contract';
 import {
   closest,
-  controlOf,
   controlValue,
   findDeep,
   inputType,
@@ -19,12 +18,11 @@ import {
 import type { PageElement } from '@lp/web/read/snapshot';
 import type { Driver } from './driver.js';
 import { keyName } from './keys.js';
-import { atSameElement, describeTarget, type Found, findTarget, type Wanted } from './targets.js';
+import { describeTarget, type WithoutHandle } from './steps.js';
+import { type Found, findTarget, type Wanted } from './targets.js';
 import { trailTo } from './trail.js';
 import type { Target } from './types.js';
 import { fieldsValidatedBy, whyUnsent } from './unsent-form.js';
-
-type WithoutHandle<A> = A extends unknown ? Omit<A, 'handle'> : never;
 
 /** What an action tells its caller, beside the state of the page. */
 export interface Acted {
@@ -36,7 +34,6 @@ export interface Acted {
 const CHECKABLE_ROLES = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
 
 const isToggle = (element: PageElement): boolean => ['checkbox', 'radio'].includes(inputType(element) ?? '');
-const control = (element: PageElement): PageElement => (element.name === 'label' && controlOf(element)) || element;
 const hasVisibleLabel = (element: PageElement): boolean => isToggle(element) && labelsOf(element).some(isVisible);
 const disabled = (element: PageElement): string | undefined => {
   const button = closest(element, ({ name }) => name === 'button') ?? element;
@@ -84,10 +81,9 @@ export class Actions {
       const action = plan(element);
       const id = view.idOf(element);
       const fields = new Map(validatedIn(action, element).map((field) => [view.idOf(field), field]));
-      const act = (document: typeof loaded.document, handle: number) => document.act({ ...action, handle } as Action);
-      const again = atSameElement(loaded.light ? trailTo(element) : [], target, act, wanted.standIn);
+      const place = { target, trail: loaded.light ? trailTo(element) : [], throughLabel: Boolean(wanted.throughLabel) };
       try {
-        if (action) await driver.perform(loaded, () => act(loaded.document, view.snapshot.handleOf(element)), again);
+        if (action) await driver.perform(loaded, { type: 'act', action, place }, view.snapshot.handleOf(element));
       } catch (error) {
         // The page drew the element anew between the look and the action, which has not happened.
         if ((error as LpError).code === 'stale_node' && typeof target === 'string' && tries) continue;
@@ -119,12 +115,7 @@ export class Actions {
 
   /** For an action that names no element. */
   async #onPage(action: Action): Promise<Acted> {
-    const loaded = await this.#driver.ready();
-    await this.#driver.perform(
-      loaded,
-      () => loaded.document.act(action),
-      (document) => document.act(action),
-    );
+    await this.#driver.perform(await this.#driver.ready(), { type: 'act', action });
     return { matches: 0 };
   }
 
@@ -156,7 +147,7 @@ export class Actions {
   async fill(target: Target, value: string): Promise<Acted> {
     const obstacle = (element: PageElement) =>
       disabled(element) ?? (isTextField(element) && 'readonly' in element.attribs ? 'is read-only' : undefined);
-    const acted = await this.#run(target, { standIn: control, obstacle }, (element) => {
+    const acted = await this.#run(target, { throughLabel: true, obstacle }, (element) => {
       if (isTextField(element) || isContentEditable(element) || ['range', 'color'].includes(inputType(element) ?? ''))
         return { type: 'fill', value };
       throw wrongKind(target, element, 'a text field', 'Use selectOption for a select, and setChecked for a checkbox.');
@@ -200,7 +191,7 @@ export class Actions {
       );
     };
     let selected: string[] = [];
-    const acted = await this.#run(target, { standIn: control, mayBeHidden: () => true, obstacle }, (element) => {
+    const acted = await this.#run(target, { throughLabel: true, mayBeHidden: () => true, obstacle }, (element) => {
       const { options, indexes } = pick(element);
       selected = indexes.map((index) => options[index]?.value ?? '');
       return { type: 'select', indexes };
@@ -214,7 +205,7 @@ export class Actions {
   async setChecked(target: Target, checked: boolean): Promise<Acted> {
     const stateOf = (element: PageElement): boolean =>
       isToggle(element) ? Boolean(isChecked(element)) : element.attribs['aria-checked'] === 'true';
-    const wanted = { standIn: control, mayBeHidden: hasVisibleLabel, obstacle: disabled };
+    const wanted = { throughLabel: true, mayBeHidden: hasVisibleLabel, obstacle: disabled };
     const acted = await this.#run(target, wanted, (element) => {
       if (!isToggle(element) && !CHECKABLE_ROLES.has(element.attribs.role ?? ''))
         throw wrongKind(target, element, 'a checkbox or a radio button', 'Use click.');
@@ -231,7 +222,7 @@ export class Actions {
   }
 
   upload(target: Target, files: UploadFile[]): Promise<Acted> {
-    return this.#run(target, { standIn: control, mayBeHidden: () => true, obstacle: disabled }, (element) => {
+    return this.#run(target, { throughLabel: true, mayBeHidden: () => true, obstacle: disabled }, (element) => {
       if (inputType(element) !== 'file') throw wrongKind(target, element, 'a file input', 'Name an input[type=file].');
       if (files.length < 2 || 'multiple' in element.attribs) return { type: 'upload', files };
       throw new LpError('not_actionable', `${describeTarget(target)} takes only one file.`, { hint: 'Give it one.' });

@@ -16,7 +16,7 @@ function abortError({ reason }: AbortSignal): LpError {
 }
 
 function lateError({ tab, awaited }: Driver, ms: number): LpError {
-  const url = tab.destination ?? tab.current?.document.url;
+  const url = (tab.phase.is === 'navigating' && tab.phase.url) || tab.current?.document.url;
   const problem = awaited ? `was still waiting for ${awaited} after` : 'did not answer within';
   return new LpError('network_timeout', `${url ?? 'The page'} ${problem} ${ms / 1000} s.`, {
     hint: 'Check that the site is up, or allow more time.',
@@ -50,8 +50,7 @@ export class Calls {
     const result = new Promise<T>((resolve, reject) => {
       const giveUp = (error: LpError): void => {
         controller.abort(error);
-        // A move goes on, since stopping halfway would lose the page. The next call waits for it.
-        if (started && !tab.moving) tab.stop();
+        if (started) tab.rest();
         reject(error);
       };
       stopListening = onAbort(signal, () => giveUp(abortError(signal as AbortSignal)));
@@ -61,7 +60,13 @@ export class Calls {
           if (tab.closed) throw closedError('page');
           started = true;
           const driver = new Driver(tab, controller.signal);
-          if (timeout > 0) timer = setTimeout(() => giveUp(lateError(driver, timeout)), Math.min(timeout, LONGEST_MS));
+          // A long flow takes long to move. Its call is late only when the replay has stopped getting on.
+          const watch = (stepsBefore: number): void => {
+            const look = () =>
+              driver.stepsRedone > stepsBefore ? watch(driver.stepsRedone) : giveUp(lateError(driver, timeout));
+            timer = setTimeout(look, Math.min(timeout, LONGEST_MS));
+          };
+          if (timeout > 0) watch(0);
           return work(driver);
         })
         .then(resolve, (error) => reject(toLpError(error)));

@@ -7,10 +7,20 @@ import { WebStorage } from '../engines/storage.js';
 import type { ReaderThreads } from '../fetch/thread-types.js';
 import type { Host } from '../hosts/host.js';
 import { EndlessWaits } from './endless-waits.js';
+import { Movers } from './movers.js';
 import type { BrowserOptions, StorageState } from './types.js';
 
 export const closedError = (what: string): LpError =>
   new LpError('closed', `The ${what} is closed.`, { hint: `Open a new ${what}.` });
+
+/** The page must move up for `reason`, and `obstacle` keeps it on `engine`. */
+export function needsEngine(reason: string, obstacle: LpError, engine: EngineName): LpError {
+  if (obstacle.code === 'closed') return obstacle;
+  return new LpError('needs_engine', `The page needs another engine: ${reason}. ${obstacle.message}`, {
+    hint: `${obstacle.hint} Or pin --engine ${engine} to accept that engine's answer.`,
+    cause: obstacle,
+  });
+}
 
 export function counter(): () => number {
   let last = 0;
@@ -36,6 +46,7 @@ export class BrowserContext {
   readonly viewport: { width: number; height: number };
   readonly threads: ReaderThreads | undefined;
   readonly endlessWaits = new EndlessWaits();
+  readonly movers = new Movers();
   readonly localStorage = new WebStorage();
   /** Node ids count up across tabs and documents, so that an old one can never name another element. */
   readonly nextNodeId = counter();

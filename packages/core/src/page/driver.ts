@@ -1,33 +1,18 @@
 import { LpError } from '@lp/base/errors';
 import { limitError } from '@lp/base/limits';
 import { withoutFragment } from '@lp/net/url';
-import type { EngineDocument } from '@lp/web/engine/contract';
 import type { View } from '@lp/web/read/snapshot';
 import type { ChromiumTab } from '../engines/browser/types.js';
-import { closedError } from './context.js';
+import { closedError, needsEngine } from './context.js';
 import { isBlank } from './evidence.js';
-import type { Step } from './journal.js';
 import type { Loaded } from './loaded.js';
 import { type Moved, move } from './move.js';
 import { goto, traverse } from './navigate.js';
 import { Patience } from './patience.js';
+import { doStep, LOOK_MS, type Step } from './steps.js';
 import { styledSnapshot } from './styles.js';
 import type { Tab } from './tab.js';
 import type { LoadState } from './types.js';
-
-/** The longest that a wait sleeps between two looks. */
-const LOOK_MS = 250;
-
-/** Looks for something in a document. Undefined means that it is not there yet. */
-export type Look<T> = (document: EngineDocument) => Promise<T | undefined>;
-
-/** Looks until it finds, the time is up, or the page can no longer change. For the steps of a replay. */
-export async function lookFor<T>(document: EngineDocument, look: Look<T>, ms: number): Promise<T | undefined> {
-  for (const end = Date.now() + ms; ; ) {
-    const found = await look(document);
-    if (found !== undefined || Date.now() >= end || !(await document.nextChange(LOOK_MS))) return found;
-  }
-}
 
 /** One call's hold on a tab. It waits through navigations, and acts on the evidence for moving up (step 3 of `auto`). */
 export class Driver {
@@ -35,8 +20,11 @@ export class Driver {
   readonly signal: AbortSignal;
   /** What the page is being waited for, in words that follow "waiting for". */
   awaited: string | undefined;
+  /** How many steps the moves of this call have done again. */
+  stepsRedone = 0;
   readonly #firstDocument: number;
   #restarted = false;
+  #isInStep = false;
   #moved: Moved | undefined;
 
   constructor(tab: Tab, signal: AbortSignal) {
@@ -48,61 +36,60 @@ export class Driver {
   /** The document that the tab has come to rest on, with no navigation or move left to make. */
   async current(): Promise<Loaded> {
     const { tab } = this;
+    const { limits } = tab.state.context;
     for (;;) {
       this.signal.throwIfAborted();
-      if (tab.closed) throw closedError('page');
-      const { limits } = tab.state.context;
       if (tab.documents - this.#firstDocument > limits.redirects + 1) {
-        tab.stop();
-        tab.current?.light?.host.hold();
-        throw limitError('redirects', limits, tab.current?.document.url);
+        tab.rest();
+        tab.breakDown(limitError('redirects', limits, tab.current?.document.url));
       }
-      const { current, failure } = tab;
-      if (tab.pending) await tab.untilNews();
-      else if (failure) {
-        tab.failure = undefined;
-        throw failure;
-      } else if (!current) throw new LpError('no_page', 'No page is loaded.', { hint: 'Go to a URL first.' });
-      else if (current.crash) await this.#recover(current, current.crash);
-      else if (current.certain) await this.#moveOrWarn(current, current.certain);
-      else return current;
+      const { phase } = tab;
+      const { showing } = phase;
+      if (phase.is === 'closed') throw closedError('page');
+      if (phase.is === 'failed') {
+        tab.rest();
+        throw phase.error;
+      }
+      if (phase.is !== 'resting') await tab.untilNews();
+      else if (showing.is === 'nothing')
+        throw new LpError('no_page', 'No page is loaded.', { hint: 'Go to a URL first.' });
+      else if (showing.is === 'broken') await this.#restart(showing.loaded, showing.error);
+      else if (showing.is === 'outgrown') await this.#moveUp(showing.loaded, showing.reason);
+      else return showing.loaded;
     }
   }
 
   /** A page whose process was lost, perhaps for another page's fault, is rebuilt once. One that passed a limit is not. */
-  async #recover(loaded: Loaded, crash: LpError): Promise<void> {
-    if (crash.code !== 'page_crashed' || this.#restarted || !loaded.light) throw crash;
+  async #restart(loaded: Loaded, error: LpError): Promise<void> {
+    if (error.code !== 'page_crashed' || this.#restarted || !loaded.light) throw error;
     this.#restarted = true;
-    if ((await this.#move('dom', undefined)).obstacle) throw crash;
+    if ((await this.#move('dom', undefined)).obstacle) throw error;
   }
 
   async #move(to: 'dom' | 'browser', reason: string | undefined): Promise<Moved> {
     let moved: Moved = {};
-    const { tab } = this;
-    tab.begin(async (signal) => {
-      moved = await move(tab, to, reason, signal);
+    await this.tab.move(async (signal) => {
+      moved = await move(this.tab, { to, reason, signal, onStep: () => this.stepsRedone++, isInStep: this.#isInStep });
     });
-    await tab.pending;
     if (!moved.obstacle) this.#moved = moved;
     return moved;
   }
 
-  async #moveOrWarn(loaded: Loaded, reason: string): Promise<boolean> {
-    const to = loaded.document.engine === 'static' ? 'dom' : 'browser';
-    const obstacle = loaded.stuck ?? (await this.#move(to, reason)).obstacle;
-    if (!obstacle) return true;
-    this.tab.state.cannotMove(reason, obstacle);
-    loaded.stuck = obstacle;
-    loaded.certain = undefined;
-    loaded.light?.host.release();
-    return false;
+  async #moveUp({ document: { engine }, light }: Loaded, reason: string): Promise<void> {
+    if (light?.host.journal.hasSteps === false) this.tab.state.context.movers.moved(light.fetched.source, reason);
+    const { obstacle } = await this.#move(engine === 'static' ? 'dom' : 'browser', reason);
+    if (obstacle) throw needsEngine(reason, obstacle, engine);
   }
 
   /** Something is missing. If the page gave a weak signal, that may be why, and it moves up. Says whether it did. */
   async moveIfSuspect(missing: string): Promise<boolean> {
     const loaded = await this.current();
     if (!loaded.suspect || !loaded.light) return false;
-    return this.#moveOrWarn(loaded, `${missing} after ${loaded.suspect}`);
+    const { state } = this.tab;
+    const reason = `${missing} after ${loaded.suspect}`;
+    if (state.isPinned) state.mayDiffer(reason);
+    else await this.#moveUp(loaded, reason);
+    return !state.isPinned;
   }
 
   /** Moves up for something that the caller asked for, such as `a screenshot`, or fails. */
@@ -124,16 +111,20 @@ export class Driver {
     return (await this.require('browser', purpose)).document as ChromiumTab;
   }
 
+  #isOvertaken(loaded: Loaded): boolean {
+    return this.tab.pending !== undefined || !this.tab.isSound(loaded);
+  }
+
   /** Runs `work` on a document. Undefined means that the document was overtaken first, and the caller starts over. */
   async #undisturbed<T>(loaded: Loaded, work: Promise<T>): Promise<{ value: T } | undefined> {
     const { tab } = this;
-    const overtaken = (): boolean => Boolean(tab.pending || tab.current !== loaded || loaded.certain || loaded.crash);
+    const overtaken = (): boolean => this.#isOvertaken(loaded);
     try {
       const result = overtaken() ? undefined : await tab.untilNews(work);
       return overtaken() ? undefined : result;
     } catch (error) {
       // A failed navigation in Chromium commits an error page, so its error must not be taken for a disturbance.
-      if (overtaken() && (loaded.light || loaded.crash || tab.closed)) return undefined;
+      if (overtaken() && (loaded.light || tab.phase.showing.is === 'broken' || tab.closed)) return undefined;
       throw error;
     } finally {
       work.catch(() => {});
@@ -146,8 +137,7 @@ export class Driver {
     for (;;) {
       const loaded = await this.current();
       const { document } = loaded;
-      if (this.tab.state.lacks) throw this.tab.state.lacks;
-      if (loaded.ready) return loaded;
+      if (this.tab.phase.showing.is === 'ready') return loaded;
       if (state === 'load' || state === 'domcontentloaded') {
         if (await this.#undisturbed(loaded, document.reached(state))) return loaded;
         continue;
@@ -160,12 +150,14 @@ export class Driver {
       if (this.awaited) await this.#undisturbed(loaded, document.nextChange(LOOK_MS));
       if (!awaited || this.awaited) continue;
       loaded.light?.host.settled();
-      if (loaded.suspect && !loaded.stuck) {
+      if (loaded.suspect) {
         const snapshot = await this.#undisturbed(loaded, document.snapshot());
         if (!snapshot || (isBlank(snapshot.value.root) && (await this.moveIfSuspect('the page stayed empty'))))
           continue;
       }
-      loaded.ready = true;
+      if (loaded.light?.host.journal.hasSteps === false)
+        this.tab.state.context.movers.stayed(loaded.light.fetched.source);
+      this.tab.settle(loaded);
     }
   }
 
@@ -187,22 +179,17 @@ export class Driver {
 
   /** As in a browser, a scripted page stays loaded when only the fragment of its URL changes. */
   async goto(url: string): Promise<void> {
-    const { current, pending } = this.tab;
-    const running = current?.document.engine === 'dom' && !current.crash && !pending;
+    const { current } = this.tab;
+    const running = current?.document.engine === 'dom' && !this.#isOvertaken(current);
     if (!running || !url.includes('#') || withoutFragment(url) !== withoutFragment(current.document.url))
       return goto(this.tab, url);
-    const step: Step = (document) => document.evaluate(`void (location.href = ${JSON.stringify(url)})`);
-    await this.perform(current, () => step(current.document), step);
+    await this.perform(current, { type: 'evaluate', expression: `void (location.href = ${JSON.stringify(url)})` });
   }
 
   /** Goes back within the document if it can, or else to the document before. Says whether it could. */
   async back(): Promise<boolean> {
     const loaded = await this.ready();
-    const inDocument = await this.perform(
-      loaded,
-      () => loaded.document.back(),
-      (document) => document.back(),
-    );
+    const inDocument = (await this.perform(loaded, { type: 'back' })) === true;
     return inDocument || this.tab.current !== loaded || traverse(this.tab, -1);
   }
 
@@ -230,40 +217,38 @@ export class Driver {
 
   /**
    * Does something to the page, journals it, and waits until the page is ready again.
-   * `first` does it this time. If the page moves as a result, the value is what `again` gave on the new engine.
+   * `handle` is the step's element. If the page moves as a result, the value is what the step gave on the new engine.
    */
-  async perform<T>(loaded: Loaded, first: () => Promise<T>, again: Step): Promise<T> {
+  async perform(loaded: Loaded, step: Step, handle?: number): Promise<unknown> {
     this.signal.throwIfAborted();
-    const steps = loaded.light?.host.journal.steps ?? [];
-    const { state } = this.tab;
-    const { dialogAnswer } = state;
-    const step: Step = (document) => {
-      state.dialogAnswer = dialogAnswer;
-      return again(document);
-    };
-    steps.push(step);
-    loaded.ready = false;
-    loaded.replay?.forget();
+    const { tab } = this;
+    const journal = loaded.light?.host.journal;
+    const entry = journal?.addStep(step, tab.state.dialogAnswer);
+    tab.unsettle();
+    loaded.replay?.acted();
     this.#moved = undefined;
-    const { documents } = this.tab;
-    let value: T | undefined;
+    const { documents } = tab;
+    let value: unknown;
     try {
-      value = await first();
+      value = await doStep(loaded.document, step, handle);
     } catch (error) {
-      const overtaken =
-        loaded.light && (loaded.certain || loaded.crash || this.tab.pending || this.tab.current !== loaded);
-      if (!overtaken) {
+      if (!loaded.light || !this.#isOvertaken(loaded)) {
         // A script that threw may have done something first, which a replay must do too.
-        if ((error as LpError).code === 'evaluate_failed')
-          steps.splice(-1, 1, (document) => step(document).catch(() => {}));
-        else steps.pop();
+        if (entry && (error as LpError).code === 'evaluate_failed') entry.threw = true;
+        else if (entry) journal?.remove(entry);
         throw error;
       }
     }
-    await this.ready().catch((error) => {
-      if (!this.tab.closed) throw error;
-    });
-    const moved = this.#moved as Moved | undefined;
-    return (moved && documents === this.tab.documents ? moved.lastResult : value) as T;
+    this.#isInStep = true;
+    try {
+      await this.ready();
+    } catch (error) {
+      if (!tab.closed) throw error;
+    } finally {
+      this.#isInStep = false;
+    }
+    const again = documents === tab.documents ? (this.#moved as Moved | undefined)?.lastStep : undefined;
+    if (again?.status === 'rejected') throw again.reason;
+    return again ? again.value : value;
   }
 }

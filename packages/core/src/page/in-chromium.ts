@@ -1,4 +1,5 @@
 import { deferred } from '@lp/base/time';
+import { isWrite } from '@lp/net/types';
 import type { ChromiumTab, Commit, TabHost, UnboundTab, Visit } from '../engines/browser/types.js';
 import type { Placement } from './history.js';
 import type { Fetched } from './loaded.js';
@@ -8,17 +9,18 @@ import type { Tab } from './tab.js';
 function commit(tab: Tab, document: ChromiumTab, { url, status, headers }: Commit): void {
   tab.state.engine = 'browser';
   // In a move, the first commit is the document that the tab already had.
-  if (tab.moving && !tab.current) {
-    tab.current = { document, status, headers, ...tab.moving };
+  const { phase } = tab;
+  if (phase.is === 'moving' && phase.carried && !tab.current) {
+    tab.arrive({ document, status, headers, ...phase.carried });
     return;
   }
   tab.leave('replace', url);
-  tab.current = { document, status, headers, ids: new NodeIds(tab.hooks.nextNodeId) };
+  tab.arrive({ document, status, headers, ids: new NodeIds(tab.hooks.nextNodeId) });
   tab.state.emit({ type: 'navigation', url, status, engine: 'browser' });
 }
 
-/** Gives a tab its Chromium tab: a new one, or one that exists already. */
-export async function attachChromium(tab: Tab, unbound?: UnboundTab): Promise<ChromiumTab> {
+/** Gives a tab its Chromium tab: one that exists already, or one that is to go to a URL. */
+export async function attachChromium(tab: Tab, source: UnboundTab | string): Promise<ChromiumTab> {
   if (tab.chromium) return tab.chromium;
   const { state } = tab;
   const bound = deferred();
@@ -43,7 +45,11 @@ export async function attachChromium(tab: Tab, unbound?: UnboundTab): Promise<Ch
     popup: (popup) => adopt(tab.hooks.openPopup(), popup),
     closed: () => tab.hooks.closed(),
   };
-  own = await (unbound ? unbound(host) : (await state.context.chromium()).newTab(host));
+  if (typeof source !== 'string') own = await source(host);
+  else {
+    const engine = await state.context.chromium();
+    own = await (tab.hooks.isBrief ? engine.lendTab(host, source) : engine.newTab(host));
+  }
   tab.chromium = own;
   bound.resolve();
   await bound.promise;
@@ -55,22 +61,23 @@ export async function attachChromium(tab: Tab, unbound?: UnboundTab): Promise<Ch
 export function adopt(tab: Tab, unbound: UnboundTab): void {
   tab.keepsChromium = true;
   tab.state.engine = 'browser';
-  tab.begin(async () => void (await attachChromium(tab, unbound)));
+  tab.navigate(async () => void (await attachChromium(tab, unbound)));
 }
 
 /** Navigates in Chromium, which keeps the history of its own stretch as one entry of the tab's. */
 export async function visit(tab: Tab, destination: Visit, signal: AbortSignal, placement: Placement): Promise<void> {
   const newStretch = !tab.chromium || typeof placement === 'number';
-  const chromium = await attachChromium(tab);
+  const chromium = await attachChromium(tab, destination.url);
   signal.throwIfAborted();
   if (newStretch)
     tab.history.place(placement, { url: destination.url }, tab.current && { url: tab.current.document.url });
   // A change of fragment alone brings no new document.
-  if (tab.current) tab.current.ready = false;
+  tab.unsettle();
   await chromium.goto(destination, signal);
 }
 
 /** Has Chromium show a document from the bytes that lp already has. */
-export function visitOf({ source: { url, referrer, status, headers, isPrivate }, bytes }: Fetched): Visit {
-  return { url, referrer, document: url.startsWith('http') ? { status, headers, bytes, isPrivate } : undefined };
+export function visitOf({ source: { url, referrer, status, headers, isPrivate }, bytes, method }: Fetched): Visit {
+  const document = { status, headers, bytes, isPrivate, answersWrite: isWrite(method) };
+  return { url, referrer, document: url.startsWith('http') ? document : undefined };
 }

@@ -2,12 +2,13 @@ import { type Limits, limitError } from '@lp/base/limits';
 import { type Deferred, deferred } from '@lp/base/time';
 import { isWrite, type NetRequest, type NetResponse } from '@lp/net/types';
 import type { DialogAnswer, DocumentHost, EngineEvent, Navigation, StorageArea } from '@lp/web/engine/contract';
+import type { Trace } from '@lp/web/engine/trace';
 import type { WebStorage } from '../engines/storage.js';
 import { CookieRewind } from './cookie-rewind.js';
-import type { Journal, Write } from './journal.js';
-import type { JournalReplay } from './replay.js';
+import type { Journal } from './journal.js';
+import { isData, type JournalReplay } from './replay.js';
 import type { TabState } from './tab-state.js';
-import { taped, watched } from './tape.js';
+import { stored, taped, watched } from './tape.js';
 
 /** How a document's wishes reach its tab. */
 export interface DocumentOwner {
@@ -22,6 +23,7 @@ export class LightHost implements DocumentHost {
   readonly limits: Limits;
   readonly viewport: { width: number; height: number };
   readonly hasOpener: boolean;
+  readonly prelude: string | undefined;
   historyLength = 0;
   ownHistory: string | undefined;
   readonly journal: Journal;
@@ -40,6 +42,7 @@ export class LightHost implements DocumentHost {
     this.viewport = tab.context.viewport;
     this.hasOpener = tab.hasOpener;
     this.journal = journal;
+    this.prelude = replay?.prelude;
     this.cookies = new CookieRewind(tab.context.network.cookies, url);
     this.#url = url;
     this.#tab = tab;
@@ -64,6 +67,7 @@ export class LightHost implements DocumentHost {
   release(): void {
     this.#hold?.resolve();
     this.#hold = undefined;
+    this.journal.heldBack = [];
   }
 
   /** The limit on requests applies to each stretch of work, so that a page may stay open for days. */
@@ -77,13 +81,22 @@ export class LightHost implements DocumentHost {
       this.#owner.emit({ type: 'crash', error });
       throw error;
     }
-    const replayed = this.#replay?.answer(request);
+    const replayed = this.#replay && (await this.#replay.answer(request));
     if (replayed) return replayed;
-    if (isWrite(request.method)) return this.#write(request);
-    if (this.#hold) await this.#hold.promise;
+    if (this.#hold) await this.#holdBack(request);
+    request.signal?.throwIfAborted();
+    if (isWrite(request.method) || isData(request)) return this.#sendOnce(request);
     const response = await this.#send(request);
-    if ((request.method ?? 'GET') !== 'GET' || request.kind === 'document') return response;
-    return watched(response, (body) => body && this.journal.addRead({ url: request.url, response, body }));
+    if (request.kind === 'eventsource') return response;
+    return watched(response, (body) => {
+      if (body) this.journal.addAnswer({ request, response: Promise.resolve(stored(response, body)) }, body.length);
+    });
+  }
+
+  /** What is held back never happens. The next engine will ask for it again if it should. */
+  async #holdBack(request: NetRequest): Promise<void> {
+    if (isWrite(request.method)) this.journal.heldBack.push(request);
+    await this.#hold?.promise;
   }
 
   async #send(request: NetRequest): Promise<NetResponse> {
@@ -92,16 +105,22 @@ export class LightHost implements DocumentHost {
     return response;
   }
 
-  async #write(request: NetRequest): Promise<NetResponse> {
-    const write: Write = { request };
-    this.journal.writes.push(write);
-    if (this.#hold) await this.#hold.promise;
-    request.signal?.throwIfAborted();
-    // The engine that takes over needs the answer, so closing this one must not cancel the request.
+  /** The engine that takes over needs the answer, so closing this one for a move does not cancel the request. */
+  #sendOnce(request: NetRequest): Promise<NetResponse> {
     const cancel = new AbortController();
     request.signal?.addEventListener('abort', () => this.#hold || cancel.abort(request.signal?.reason), { once: true });
-    write.response = this.#send({ ...request, signal: cancel.signal }).then(taped);
-    return write.response;
+    const signal = isWrite(request.method) ? cancel.signal : AbortSignal.any([cancel.signal, this.#tab.signal]);
+    const exchange = { request, response: this.#send({ ...request, signal }).then(taped) };
+    this.journal.exchanges.add(exchange);
+    void exchange.response
+      .then((response) => response.bytes())
+      .catch(() => undefined)
+      .then((body) => this.journal.addAnswer(exchange, body?.length ?? 0));
+    return exchange.response;
+  }
+
+  trace(trace: Trace): void {
+    if (!this.prelude || !this.#replay?.isCatchingUp) this.journal.addTask(trace);
   }
 
   skips(url: string): boolean {
@@ -143,17 +162,8 @@ export class LightHost implements DocumentHost {
 
   navigate(navigation: Navigation): void {
     if (navigation.popup && this.#replay?.blocksPopups) return;
-    if (!this.#hold) {
-      this.#owner.navigate(navigation);
-      return;
-    }
-    const { writes } = this.journal;
-    const write = { request: navigation.request };
-    if (isWrite(navigation.request.method)) writes.push(write);
-    void this.#hold.promise.then(() => {
-      if (writes.includes(write)) writes.splice(writes.indexOf(write), 1);
-      this.#owner.navigate(navigation);
-    });
+    if (this.#hold) void this.#holdBack(navigation.request).then(() => this.#owner.navigate(navigation));
+    else this.#owner.navigate(navigation);
   }
 
   traverse(delta: number): void {

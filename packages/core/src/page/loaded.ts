@@ -1,4 +1,3 @@
-import type { LpError } from '@lp/base/errors';
 import type { HeaderMap } from '@lp/net/types';
 import type { DocumentSource, EngineDocument } from '@lp/web/engine/contract';
 import type { LightHost } from './light-host.js';
@@ -23,13 +22,6 @@ export interface Loaded {
   light?: { fetched: Fetched; host: LightHost; sheets: Map<string, Promise<string | undefined>> };
   /** Set when it was rebuilt from another engine's journal. */
   replay?: JournalReplay;
-  /** The reason of a certain signal that lp has not acted on yet. */
-  certain?: string;
   /** The reason of the first weaker signal, or of a script error. */
   suspect?: string;
-  /** Why it stays on its pinned engine, once a move has been tried. */
-  stuck?: LpError;
-  crash?: LpError;
-  /** Nothing has been done to it since it was last ready. */
-  ready?: boolean;
 }

@@ -1,89 +1,87 @@
 import { type LpError, toLpError } from '@lp/base/errors';
 import { within } from '@lp/base/time';
 import { attachChromium, visitOf } from './in-chromium.js';
-import type { Step } from './journal.js';
 import type { Loaded } from './loaded.js';
 import { openLight } from './navigate.js';
+import { Redo } from './redo.js';
 import { JournalReplay } from './replay.js';
 import type { Tab } from './tab.js';
 
 /** A page that has stopped answering must not hold up its own replacement. */
 const LAST_LOOK_MS = 2000;
 
+export interface MoveOrder {
+  to: 'dom' | 'browser';
+  /** Without one it is a restart on the same engine. */
+  reason: string | undefined;
+  signal: AbortSignal;
+  /** Hears of each step that has been done again. */
+  onStep(): void;
+  /** The last step is the caller's own, so its failure is the caller's to hear and not the move's. */
+  isInStep: boolean;
+}
+
 export interface Moved {
   /** Why the page stayed where it was. */
   obstacle?: LpError;
-  /** What the last step gave on the new engine. */
-  lastResult?: unknown;
+  /** How the last step ended on the new engine. */
+  lastStep?: PromiseSettledResult<unknown>;
 }
 
-/** Does the steps again, unless the page leaves by itself on this engine, or would repeat a write. */
-async function redo(tab: Tab, steps: Step[], replay: JournalReplay): Promise<unknown> {
-  const loaded = tab.current;
-  let result: unknown;
-  await loaded?.document.settle();
-  for (const step of steps) {
-    if (replay.refusal || !loaded || tab.current !== loaded || loaded.certain) break;
-    result = await step(loaded.document);
-    await loaded.document.settle();
-  }
-  if (replay.refusal) throw replay.refusal;
-  return result;
+/** Waits for the task that is running to end and be journaled. Gives the page as it is then, if its node ids are in use. */
+async function lastLook({ document, ids }: Loaded) {
+  const look = ids.used ? document.snapshot() : document.nextChange(0).then(() => undefined);
+  return within(
+    LAST_LOOK_MS,
+    look.catch(() => undefined),
+  );
 }
 
-/**
- * Rebuilds the current light document on another engine: the same bytes, cookies and storage, then the same steps,
- * with requests answered from the journal. Without a `reason` it is a restart on the same engine.
- */
-export async function move(
-  tab: Tab,
-  to: 'dom' | 'browser',
-  reason: string | undefined,
-  signal: AbortSignal,
-): Promise<Moved> {
+/** Rebuilds the current light document on another engine: the same bytes, cookies and storage, and then its journal. */
+export async function move(tab: Tab, { to, reason, signal, onStep, isInStep }: MoveOrder): Promise<Moved> {
   const { state } = tab;
-  const { document: old, ids, light, certain } = tab.current as Loaded;
-  const { fetched, host } = light as NonNullable<Loaded['light']>;
+  const old = tab.current as Loaded;
+  const { ids } = old;
+  const { fetched, host } = old.light as NonNullable<Loaded['light']>;
   const { journal } = host;
+  const stay = (): void => void (tab.isSound(old) && host.release());
   host.hold();
   try {
-    await (to === 'dom' ? state.context.dom() : attachChromium(tab));
+    await (to === 'dom' ? state.context.dom() : attachChromium(tab, fetched.source.url));
   } catch (error) {
-    if (!certain) host.release();
+    stay();
     return { obstacle: toLpError(error) };
   }
-  const before = ids.used
-    ? await within(
-        LAST_LOOK_MS,
-        old.snapshot().catch(() => undefined),
-      )
-    : undefined;
-  if (signal.aborted && !certain) host.release();
+  const before = await lastLook(old);
+  if (signal.aborted) stay();
   signal.throwIfAborted();
 
   const { dialogAnswer } = state;
-  const replay = new JournalReplay(journal);
-  tab.moving = { ids, replay };
-  tab.current = undefined;
+  const replay = new JournalReplay(journal, (error) => tab.current?.replay === replay && tab.breakDown(error));
+  tab.handOver({ ids, replay });
   state.replaying = true;
   try {
-    await old.close();
+    await old.document.close();
     journal.rewind();
     host.cookies.rewind();
     if (reason) state.escalated(to, reason);
     if (to === 'dom') await openLight(tab, fetched, { engine: await state.context.dom(), journal, ids, replay });
-    else await (await attachChromium(tab)).goto({ ...visitOf(fetched), replay }, signal);
-    return { lastResult: await redo(tab, journal.steps, replay) };
+    else await (await attachChromium(tab, fetched.source.url)).goto({ ...visitOf(fetched), replay }, signal);
+    const lastStep = tab.current && (await new Redo(tab, tab.current, replay).run(onStep));
+    if (lastStep?.status === 'rejected' && !isInStep) throw lastStep.reason;
+    return { lastStep };
   } catch (error) {
-    throw replay.refusal ?? error;
+    // What is left is half a page, which must not be read as if it were the whole.
+    if (tab.current?.ids !== ids) throw error;
+    tab.breakDown(toLpError(error));
+    return {};
   } finally {
-    const rebuilt = tab.current as Loaded | undefined;
+    const rebuilt = tab.current;
     const sameDocument = before && rebuilt?.ids === ids;
     ids.move(before, sameDocument ? await rebuilt.document.snapshot().catch(() => undefined) : undefined);
-    replay.caughtUp();
+    await replay.caughtUp();
     host.cookies.restore();
     state.replaying = false;
     state.dialogAnswer = dialogAnswer;
-    tab.moving = undefined;
   }
 }

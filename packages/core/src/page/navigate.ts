@@ -7,7 +7,7 @@ import type { EngineEvent, LightEngine, Navigation } from '@lp/web/engine/contra
 import { parseIfInert } from '@lp/web/html/parse';
 import type { PageRoot } from '@lp/web/read/snapshot';
 import { openStatic } from '../engines/static/index.js';
-import { closedError } from './context.js';
+import { closedError, needsEngine } from './context.js';
 import { refusalReason } from './evidence.js';
 import type { Placement } from './history.js';
 import { visit, visitOf } from './in-chromium.js';
@@ -27,7 +27,7 @@ const hostOf = (url: string): string => (URL.canParse(url) ? new URL(url).hostna
 /** The user's own navigation. A site that needed Chromium stays there, since only Chromium holds all its state. */
 export function goto(tab: Tab, url: string): void {
   const stays = tab.keepsChromium || (tab.chromium && hostOf(url) === hostOf(tab.chromium.url));
-  if (stays || tab.state.context.mode === 'browser') tab.begin((signal) => visit(tab, { url }, signal, 'push'), url);
+  if (stays || tab.state.context.mode === 'browser') tab.navigate((signal) => visit(tab, { url }, signal, 'push'), url);
   else navigate(tab, { request: { url, kind: 'document' } }, 'push');
 }
 
@@ -38,11 +38,11 @@ const revisit = (tab: Tab, url: string): void =>
 /** `from` is the document that asked, if one did. */
 function navigate(tab: Tab, navigation: Navigation, placement: Placement, from?: LightHost): void {
   const { state } = tab;
-  tab.begin(async (signal) => {
+  tab.navigate(async (signal) => {
     await state.context.pull();
     const request = { ...navigation.request, signal };
-    // Through the journal, because a write that leaves the page in place must not be sent again in a move.
-    const response = await (from && isWrite(request.method) ? from.fetch(request) : state.send(request));
+    // Through the journal, because a request that leaves the page in place must not be sent again in a move.
+    const response = await (from ? from.fetch(request) : state.send(request));
     const fetched = await receive(state, navigation, response);
     signal.throwIfAborted();
     if (fetched) await show(tab, fetched, signal, placement);
@@ -56,8 +56,8 @@ export function traverse(tab: Tab, delta: number): boolean {
   const { fetched } = entry;
   const url = (delta === 0 && tab.current?.document.url) || entry.url;
   revisit(tab, url);
-  if (tab.keepsChromium) tab.begin((signal) => visit(tab, fetched ? visitOf(fetched) : { url }, signal, delta), url);
-  else if (fetched) tab.begin((signal) => show(tab, fetched, signal, delta));
+  if (tab.keepsChromium) tab.navigate((signal) => visit(tab, fetched ? visitOf(fetched) : { url }, signal, delta), url);
+  else if (fetched) tab.navigate((signal) => show(tab, fetched, signal, delta));
   else navigate(tab, { request: { url, kind: 'document' } }, delta);
   return true;
 }
@@ -79,6 +79,13 @@ export async function show(tab: Tab, fetched: Fetched, signal: AbortSignal, plac
     return visit(tab, again, signal, placement);
   }
 
+  const foreseen = tab.hooks.needsChromium ?? context.movers.reasonFor(source);
+  // If Chromium cannot start, the light engines find out whether the page needs it.
+  if (foreseen && !tab.hooks.skipsScripts?.(fetched) && (await context.chromium().catch(() => undefined))) {
+    if (state.engine !== 'browser') state.escalated('browser', foreseen);
+    return visit(tab, visitOf(fetched), signal, placement);
+  }
+
   let root: PageRoot | undefined;
   let engine: LightEngine | undefined;
   if (context.mode === 'dom') engine = await context.dom();
@@ -88,7 +95,7 @@ export async function show(tab: Tab, fetched: Fetched, signal: AbortSignal, plac
       engine = await context.dom().catch((error) => cannot(HAS_SCRIPTS, error));
   }
   const old = tab.current;
-  if (old?.document.leave && !old.crash)
+  if (old?.document.leave && tab.phase.showing.is !== 'broken')
     await within(
       LEAVE_MS,
       old.document.leave().catch(() => {}),
@@ -100,11 +107,9 @@ export async function show(tab: Tab, fetched: Fetched, signal: AbortSignal, plac
   if (engine && state.engine === 'static') state.escalated('dom', HAS_SCRIPTS);
   await openLight(tab, fetched, { engine, root, journal: new Journal(), ids: new NodeIds(tab.hooks.nextNodeId) });
   state.emit({ type: 'navigation', url: source.url, status: source.status, engine: state.engine });
-  try {
-    for (const [reason, obstacle] of obstacles) state.cannotMove(reason, obstacle);
-  } catch (error) {
-    state.lacks = toLpError(error);
-  }
+  for (const [reason, obstacle] of obstacles)
+    if (state.isPinned) state.mayDiffer(reason);
+    else tab.breakDown(needsEngine(reason, obstacle, state.engine));
 }
 
 interface LightParts extends Pick<Loaded, 'ids' | 'replay'> {
@@ -137,7 +142,7 @@ export async function openLight(
       journal.openedPopup ||= Boolean(popup);
       const target = popup ? tab.hooks.openPopup() : tab;
       if (popup && navigation.opener) target.state.hasOpener = true;
-      navigate(target, navigation, navigation.replace ? 'replace' : 'push', host);
+      navigate(target, navigation, navigation.replace ? 'replace' : 'push', popup ? undefined : host);
     }),
     traverse: ifCurrent<number>((delta) => void traverse(tab, delta)),
     emit: ifCurrent<EngineEvent>((event, target) => tab.heard(event, target)),
@@ -154,6 +159,6 @@ export async function openLight(
   }
   const { status, headers } = source;
   loaded = { document, status, headers, ids, replay, light: { fetched, host, sheets: new Map() } };
-  tab.current = loaded;
+  tab.arrive(loaded);
   opened.resolve();
 }

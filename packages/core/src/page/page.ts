@@ -12,7 +12,7 @@ import type { Driver } from './driver.js';
 import { extract } from './extract.js';
 import type { Loaded } from './loaded.js';
 import { Tab, type TabHooks } from './tab.js';
-import { TabState } from './tab-state.js';
+import type { TabState } from './tab-state.js';
 import { scopeOf } from './targets.js';
 import type * as Api from './types.js';
 import { toUploadFile } from './uploads.js';
@@ -38,8 +38,8 @@ export class Page implements Api.Page {
 
   constructor(browser: Api.Browser, context: BrowserContext, hooks: Omit<TabHooks, 'closed'>) {
     this.browser = browser;
-    this.#state = new TabState(context);
-    this.#tab = new Tab(this.#state, { ...hooks, closed: () => void this.close() });
+    this.#tab = new Tab(context, { ...hooks, closed: () => void this.close() });
+    this.#state = this.#tab.state;
     this.#calls = new Calls(this.#tab);
   }
 
@@ -175,7 +175,8 @@ export class Page implements Api.Page {
 
   waitForState(state: Api.LoadState, options?: Api.CallOptions): Promise<void> {
     return this.#calls.run(options, async (driver) => {
-      (await driver.current()).ready = false;
+      await driver.current();
+      this.#tab.unsettle();
       await driver.ready(checkState(state));
     });
   }

@@ -1,101 +1,147 @@
-import { LpError } from '@lp/base/errors';
+import { type LpError, toLpError } from '@lp/base/errors';
+import { type Deferred, deferred, within } from '@lp/base/time';
 import { isWrite, type NetRequest, type NetResponse } from '@lp/net/types';
 import { withoutFragment } from '@lp/net/url';
 import type { Replay } from '../engines/browser/types.js';
-import type { Journal, Read, Write } from './journal.js';
-import { stored } from './tape.js';
+import type { Entry, Exchange, Journal } from './journal.js';
+import { preludeOf } from './prelude.js';
+import { WriteLedger } from './writes.js';
 
-/** Two writes that share this much of their words differ only in a nonce or a time. */
-const ALIKE = 0.5;
+/** A body that is still arriving this long after its turn is a stream, which the page has to open anew. */
+const STREAM_MS = 2000;
 
-interface Described {
-  /** Method and path, with segments that look generated left out: a page may put a new id there each time. */
-  route: string;
-  text: string;
-  words: Set<string>;
+/** A request whose answer a script waits for. The journal keeps it from its start, and replays it in its turn. */
+export const isData = ({ kind }: NetRequest): boolean => kind === 'fetch' || kind === 'xhr';
+
+/** For a page that read the clock or drew a number more often on one engine than on the other. */
+const withoutCacheBuster = (url: string): string => url.replace(/(?<=[?&=])(0\.\d{8,}|\d{13})(?=&|$)/g, '');
+
+/** When the page may have the answer of an exchange. */
+interface Turn {
+  asked: Deferred<void>;
+  given: Deferred<void>;
 }
 
-function describe({ method, url, body }: NetRequest): Described {
-  const { origin, pathname, search } = new URL(url);
-  const text = `${pathname}${search} ${new TextDecoder().decode(body)}`;
-  const route = `${method} ${origin}${pathname.replace(/[^/]{6,}/g, (part) => (/\d/.test(part) ? '*' : part))}`;
-  return { route, text, words: new Set(text.slice(0, 100_000).match(/[\p{L}\p{N}]+/gu)) };
-}
-
-/** From 0 to 1, and 2 when the two are the same. */
-function likeness(a: Described, b: Described): number {
-  if (a.text === b.text) return 2;
-  const shared = [...a.words].filter((word) => b.words.has(word)).length;
-  return shared / (a.words.size + b.words.size - shared || 1);
-}
-
-interface Candidate extends Write, Described {
-  /** How alike the request that it answered was. */
-  used?: number;
-}
-
-/** Answers a rebuilt page's requests from its journal, so that no write reaches the server twice. */
+/** Answers a rebuilt page's requests from its journal, each when its turn comes. */
 export class JournalReplay implements Replay {
-  /** True until the rebuilt page has caught up. What the page does until then, it has done before. */
-  catchingUp = true;
-  /** Set when a write was stopped because it might have been a repeat. */
-  refusal: LpError | undefined;
+  /** The journal as it was when the old engine let go. */
+  readonly entries: readonly Entry[];
+  readonly endedAt = Date.now();
+  readonly prelude: string | undefined;
+  /** Until the rebuilt page has caught up, what it does it has done before. */
+  isCatchingUp = true;
   readonly #openedPopup: boolean;
-  #reads: Read[];
-  readonly #writes: Candidate[];
+  readonly #refused: (error: LpError) => void;
+  #reads: Exchange[];
+  readonly #writes: WriteLedger;
+  readonly #admissions: Promise<void>[] = [];
+  readonly #turns = new Map<Exchange, Turn>();
+  /** The requests that are waiting for their turn, or for a journaled write to be matched. */
+  readonly #held = new Map<NetRequest, Turn | undefined>();
 
-  constructor(journal: Journal) {
+  /** `refused` hears of a write that was stopped because it might have been a repeat. */
+  constructor(journal: Journal, refused: (error: LpError) => void) {
+    const exchanges = [...journal.exchanges];
+    this.entries = [...journal.entries];
+    this.prelude = preludeOf(journal);
     this.#openedPopup = journal.openedPopup;
-    this.#reads = [...journal.reads];
-    this.#writes = journal.writes.map((write) => ({ ...write, ...describe(write.request) }));
+    this.#refused = refused;
+    this.#reads = exchanges.filter(({ request }) => !isWrite(request.method));
+    this.#writes = new WriteLedger(
+      exchanges.filter(({ request }) => isWrite(request.method)),
+      journal.heldBack,
+    );
+    for (const exchange of exchanges)
+      if (isData(exchange.request) && !exchange.request.isSync)
+        this.#turns.set(exchange, { asked: deferred(), given: deferred() });
   }
 
   get blocksPopups(): boolean {
-    return this.catchingUp && this.#openedPopup;
+    return this.isCatchingUp && this.#openedPopup;
   }
 
-  /** From here on the page's requests are new, but for writes that it made late the first time too. */
-  caughtUp(): void {
-    this.catchingUp = false;
-    this.#reads = [];
+  get hasMatchedWrites(): boolean {
+    return this.#writes.isMatched;
   }
 
-  /** The caller's next action may well send what an earlier one did. */
-  forget(): void {
-    this.#writes.length = 0;
+  holds(url: string): boolean {
+    return [...this.#held.keys()].some((request) => withoutFragment(request.url) === withoutFragment(url));
   }
 
-  answer(request: NetRequest): Promise<NetResponse> | undefined {
-    if (isWrite(request.method)) return this.#answerWrite(request);
-    if ((request.method ?? 'GET') !== 'GET') return undefined;
-    const index = this.#reads.findIndex(({ url }) => withoutFragment(url) === withoutFragment(request.url));
-    const [read] = index < 0 ? [] : this.#reads.splice(index, 1);
-    return read && Promise.resolve(stored(read.response, read.body));
+  /** Whether the answer of this exchange waits for its turn. Scripts and stylesheets are answered at once. */
+  takesTurn(exchange: Exchange): boolean {
+    return this.#turns.has(exchange);
   }
 
-  #answerWrite(request: NetRequest): Promise<NetResponse> | undefined {
-    const asked = describe(request);
-    const onRoute = this.#writes.filter(({ route }) => route === asked.route);
-    // The sort is stable, so the earliest of equals wins, and writes that were sent come before those held back.
-    const [nearest] = onRoute
-      .filter(({ used }) => used === undefined)
-      .map((write) => ({ write, score: likeness(write, asked) }))
-      .sort((a, b) => b.score - a.score);
-    if (nearest && (this.catchingUp || nearest.score >= ALIKE)) {
-      nearest.write.used = nearest.score;
-      return nearest.write.response;
-    }
-    if (!this.catchingUp) return undefined;
-    const sent = onRoute.filter(({ response }) => response);
-    const isUnmatched = this.#writes.some(({ response, used }) => response && used === undefined);
-    const mayRepeat = isUnmatched || sent.some((write) => (write.used ?? 0) < ALIKE || likeness(write, asked) >= ALIKE);
-    if (!mayRepeat) return undefined;
-    const error = new LpError(
-      'write_not_repeated',
-      `While the page moved to another engine, it asked for ${request.method} ${request.url} once more than before. That might repeat a write, so lp stopped it.`,
-      { hint: 'Check what the site has recorded, and run this flow with --engine browser.', url: request.url },
+  /** Gives the page this answer, once it has asked or `ms` have passed. Says whether it had asked. */
+  async give(exchange: Exchange, ms: number): Promise<boolean> {
+    const turn = this.#turns.get(exchange);
+    const hasAsked = await within(
+      ms,
+      Promise.resolve(turn?.asked.promise).then(() => true),
     );
-    if (request.kind !== 'beacon') this.refusal ??= error;
-    return Promise.reject(error);
+    turn?.given.resolve();
+    return hasAsked === true;
+  }
+
+  /** Gives the answers that the page is waiting for, out of turn. */
+  giveAsked(): void {
+    for (const turn of this.#held.values()) turn?.given.resolve();
+  }
+
+  /** The journal has been played. From here on answers do not wait for their turn. */
+  resume(): void {
+    this.#writes.resume();
+    for (const { given } of this.#turns.values()) given.resolve();
+  }
+
+  /** From here on the page's requests are new, but for writes that it has yet to make again. */
+  async caughtUp(): Promise<void> {
+    this.resume();
+    this.isCatchingUp = false;
+    this.#reads = [];
+    this.#turns.clear();
+    this.#writes.caughtUp();
+    // The writes that were waiting are refused now, before the caller goes on.
+    await Promise.allSettled(this.#admissions.splice(0));
+  }
+
+  acted(): void {
+    this.#writes.acted();
+  }
+
+  async answer(request: NetRequest): Promise<NetResponse | undefined> {
+    const writes = isWrite(request.method);
+    const exchange = writes ? this.#writes.match(request) : this.#takeRead(request);
+    const turn = exchange && this.#turns.get(exchange);
+    this.#held.set(request, turn);
+    try {
+      turn?.asked.resolve();
+      await (exchange ? turn?.given.promise : writes && this.#admit(request));
+    } finally {
+      this.#held.delete(request);
+    }
+    const response = await exchange?.response;
+    return writes || (response && (await within(STREAM_MS, response.bytes()))) ? response : undefined;
+  }
+
+  #admit(request: NetRequest): Promise<void> {
+    const admission = this.#writes.admit(request).catch((error) => {
+      if (request.kind !== 'beacon') this.#refused(toLpError(error));
+      throw error;
+    });
+    if (this.isCatchingUp) this.#admissions.push(admission);
+    return admission;
+  }
+
+  #takeRead({ url, method = 'GET' }: NetRequest): Exchange | undefined {
+    const find = (shape: (url: string) => string): number =>
+      this.#reads.findIndex(
+        ({ request }) =>
+          (request.method ?? 'GET') === method && shape(withoutFragment(request.url)) === shape(withoutFragment(url)),
+      );
+    const exact = find((same) => same);
+    const index = exact < 0 ? find(withoutCacheBuster) : exact;
+    return index < 0 ? undefined : this.#reads.splice(index, 1)[0];
   }
 }

@@ -36,16 +36,17 @@ export class TabState {
   windowName = '';
   messages: ConsoleMessage[] = [];
   requests: RequestRecord[] = [];
-  /** Why the document cannot be what Chrome would show. Every read of it fails. */
-  lacks: LpError | undefined;
   /** While a page is rebuilt, it says again what it has said before. */
   replaying = false;
   /** How many of each console message and dialog this document has given, and given again. */
   readonly #told = new Map<string, { first: number; again: number }>();
   readonly #warned = new Set<string>();
+  readonly #lacks: (error: LpError) => void;
   #lifetime = new AbortController();
 
-  constructor(context: BrowserContext) {
+  /** `lacks` hears why the document cannot be what Chrome would show. */
+  constructor(context: BrowserContext, lacks: (error: LpError) => void) {
+    this.#lacks = lacks;
     this.context = context;
     this.engine = context.mode === 'auto' ? 'static' : context.mode;
   }
@@ -82,7 +83,6 @@ export class TabState {
   /** A new document is taking over. The log keeps only the request that brought it. */
   leftDocument(): void {
     this.abortRequests();
-    this.lacks = undefined;
     this.#told.clear();
     this.#warned.clear();
     const last = this.requests.at(-1);
@@ -135,28 +135,23 @@ export class TabState {
   refused({ kind }: NetRequest, error: LpError): void {
     if (kind === 'document' || kind === 'beacon') return;
     if (LP_REFUSALS.has(error.code) && CONTENT_KINDS.has(kind))
-      this.lacks ??= new LpError(error.code, `The page needs something that was not loaded. ${error.message}`, {
-        hint: `${error.hint} If the page can do without it, name it in --block-urls.`,
-      });
+      this.#lacks(
+        new LpError(error.code, `The page needs something that was not loaded. ${error.message}`, {
+          hint: `${error.hint} If the page can do without it, name it in --block-urls.`,
+        }),
+      );
     else if (LP_REFUSALS.has(error.code) || GUARDS.has(error.code))
       this.warn(`Content may be missing. ${error.message}`);
   }
 
-  /**
-   * The page needs a dearer engine, and `obstacle` is in the way. That is a failure, unless the user pinned this engine
-   * and so asked for its answer.
-   */
-  cannotMove(reason: string, obstacle: LpError): void {
-    const cause = `${reason}, and lp could not move up. ${obstacle.message}`;
-    if (this.context.mode !== 'auto') {
-      this.warn(`The result may differ from Chrome's: ${cause} ${obstacle.hint}`);
-      return;
-    }
-    if (obstacle.code === 'closed') throw obstacle;
-    throw new LpError('needs_engine', `The page needs another engine: ${cause}`, {
-      hint: `${obstacle.hint} Or pin --engine ${this.engine} to accept that engine's answer.`,
-      cause: obstacle,
-    });
+  /** The user chose the engine, and so asked for its answer. */
+  get isPinned(): boolean {
+    return this.context.mode !== 'auto';
+  }
+
+  /** Tells of a reason to move up that a pinned engine does not act on. */
+  mayDiffer(reason: string): void {
+    this.warn(`The result may differ from Chrome's: ${reason}, and the engine is pinned to ${this.context.mode}.`);
   }
 
   /** Sends a request of a light engine, and logs it when it ends. */

@@ -1,16 +1,11 @@
 import { LpError } from '@lp/base/errors';
 import { checkSelector, flatParent, isElement, isVisible, queryAll } from '@lp/web/read/index';
 import type { AnyNode, PageElement, View } from '@lp/web/read/snapshot';
-import type { ChromiumTab } from '../engines/browser/types.js';
-import { type Driver, lookFor } from './driver.js';
-import type { Step } from './journal.js';
+import type { Driver } from './driver.js';
 import type { Loaded } from './loaded.js';
+import { describeTarget, labelled } from './steps.js';
 import { styledSnapshot } from './styles.js';
-import { follow, type Trail } from './trail.js';
 import type { Target } from './types.js';
-
-/** How long a replay waits for an element that was there the first time. */
-const REPLAY_MS = 10_000;
 
 export interface Found {
   loaded: Loaded;
@@ -20,15 +15,13 @@ export interface Found {
 }
 
 export interface Wanted {
-  /** The element to act on in place of the one that was named, such as a label's control. */
-  standIn?(element: PageElement): PageElement;
+  /** A label that is named stands for its control. */
+  throughLabel?: boolean;
   /** Whether a hidden element will do, when no match is visible. */
   mayBeHidden?(element: PageElement): boolean;
   /** Why the element cannot be used yet. */
   obstacle?(element: PageElement): string | undefined;
 }
-
-export const describeTarget = (target: Target): string => (typeof target === 'number' ? `node ${target}` : target);
 
 /** A text node stands for the element that shows it. */
 const elementOf = (node: AnyNode): PageElement | undefined => (isElement(node) ? node : flatParent(node));
@@ -56,7 +49,7 @@ export async function findTarget(driver: Driver, target: Target, wanted: Wanted,
   const found = await driver.waitFor(async (loaded) => {
     const view = loaded.ids.view(await styledSnapshot(loaded, driver.tab.state));
     const named = typeof target === 'string' ? queryAll(view.snapshot.root, target) : [elementOf(view.nodeOf(target))];
-    const all = named.flatMap((each) => (each ? (wanted.standIn?.(each) ?? each) : []));
+    const all = named.flatMap((each) => each ?? []).map((each) => (wanted.throughLabel ? labelled(each) : each));
     const element = all.find(isVisible) ?? all.find((each) => wanted.mayBeHidden?.(each));
     problem = element ? wanted.obstacle?.(element) : all.length ? 'is hidden' : undefined;
     return element && !problem ? { loaded, view, element, matches: all.length } : undefined;
@@ -68,36 +61,4 @@ export async function findTarget(driver: Driver, target: Target, wanted: Wanted,
     hint: 'First do what makes the page offer it, such as opening a menu or filling a field.',
     url,
   });
-}
-
-/** A step that finds an element again on another engine, and gives its handle to `use`. */
-export function atSameElement(
-  trail: Trail,
-  target: Target,
-  use: (document: Loaded['document'], handle: number) => Promise<unknown>,
-  standIn: Wanted['standIn'] = (element) => element,
-): Step {
-  return async (document) => {
-    const handle = await lookFor(
-      document,
-      async () => {
-        const snapshot = await (document.engine === 'browser'
-          ? (document as ChromiumTab).styledSnapshot()
-          : document.snapshot());
-        const all = typeof target === 'string' ? queryAll(snapshot.root, target).map(standIn) : [];
-        const node = follow(snapshot.root, trail);
-        // The selector has the last word: the caller named it, and the trail only records what it matched before.
-        const byTrail = node && (typeof target === 'number' || all.includes(node as PageElement)) ? node : undefined;
-        const found = byTrail ?? (all.length === 1 ? all[0] : snapshot.styled ? all.find(isVisible) : undefined);
-        return found && snapshot.handleOf(found);
-      },
-      REPLAY_MS,
-    );
-    if (handle !== undefined) return use(document, handle);
-    throw new LpError(
-      'not_found',
-      `The page moved to the ${document.engine} engine, where an earlier step's ${describeTarget(target)} was not found.`,
-      { hint: 'Run this flow with --engine browser from the start.', url: document.url },
-    );
-  };
 }

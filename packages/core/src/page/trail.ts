@@ -1,11 +1,18 @@
 import type { AnyNode, PageElement, PageRoot } from '@lp/web/read/snapshot';
 import { hasChildren, isElement, isText } from '@lp/web/read/walk';
 
-/** One level of the way to a node: which of the siblings of its kind it is, and what it says. */
-interface Turn {
-  kind: string;
+/** Which of some siblings a node is. */
+interface Rank {
   index: number;
   count: number;
+}
+
+/** One level of the way to a node: its kind and id, its rank among the siblings that share both or the kind, and what it says. */
+interface Turn {
+  kind: string;
+  id: string;
+  rank: Rank;
+  rankInKind: Rank;
   text: string;
 }
 
@@ -14,12 +21,17 @@ export type Trail = Turn[];
 
 const TEXT_LENGTH = 120;
 
-function kindOf(node: AnyNode): string {
-  if (!isElement(node)) return node.type;
-  // Ids and names with digits are often made anew on each load.
-  const { id = '', name = '', type = '' } = node.attribs;
-  return `${node.name} ${type} ${/\d/.test(id) ? '' : id} ${/\d/.test(name) ? '' : name}`;
-}
+/** Ids and names with digits are often made anew on each load. */
+const lasting = (name = ''): string => (/\d/.test(name) ? '' : name);
+const idOf = (node: AnyNode): string => (isElement(node) ? lasting(node.attribs.id) : '');
+const kindOf = (node: AnyNode): string =>
+  isElement(node) ? `${node.name} ${node.attribs.type ?? ''} ${lasting(node.attribs.name)}` : node.type;
+const rankOf = (node: AnyNode, siblings: AnyNode[]): Rank => ({
+  index: siblings.indexOf(node),
+  count: siblings.length,
+});
+const atRank = (siblings: AnyNode[], { index, count }: Rank) =>
+  siblings.length === count ? siblings[index] : undefined;
 
 function childrenOf(node: AnyNode): readonly AnyNode[] {
   const { shadow, frame } = node as PageElement;
@@ -45,25 +57,33 @@ export function trailTo(node: AnyNode): Trail {
     const parent = child.parent ?? (child as PageRoot).host;
     if (!parent) return trail.reverse();
     const kind = kindOf(child);
-    const siblings = siblingsLike(parent, kind);
-    trail.push({ kind, index: siblings.indexOf(child), count: siblings.length, text: openingText(child) });
+    const id = idOf(child);
+    const ofKind = siblingsLike(parent, kind);
+    const rank = rankOf(
+      child,
+      ofKind.filter((sibling) => idOf(sibling) === id),
+    );
+    trail.push({ kind, id, rank, rankInKind: rankOf(child, ofKind), text: openingText(child) });
     child = parent;
   }
 }
 
+function take(parent: AnyNode, { kind, id, rank, rankInKind, text }: Turn): AnyNode | undefined {
+  const ofKind = siblingsLike(parent, kind);
+  const siblings = ofKind.filter((sibling) => idOf(sibling) === id);
+  if (siblings.length === 0) {
+    // An id of letters alone may be made anew too.
+    const renamed = atRank(ofKind, rankInKind);
+    return renamed && openingText(renamed) === text ? renamed : undefined;
+  }
+  const inPlace = atRank(siblings, rank);
+  if (inPlace && (rank.count === 1 || openingText(inPlace) === text)) return inPlace;
+  const alike = siblings.filter((sibling) => openingText(sibling) === text);
+  if (alike.length === 0) return inPlace;
+  return alike.length === 1 ? alike[0] : undefined;
+}
+
 /** Undefined where the page differs so much that the node could be mistaken for another. */
 export function follow(root: PageRoot, trail: Trail): AnyNode | undefined {
-  let node: AnyNode | undefined = root;
-  for (const { kind, index, count, text } of trail) {
-    const siblings: AnyNode[] = siblingsLike(node, kind);
-    const inPlace = siblings.length === count ? siblings[index] : undefined;
-    if (inPlace && (count === 1 || openingText(inPlace) === text)) node = inPlace;
-    else {
-      const alike = siblings.filter((sibling) => openingText(sibling) === text);
-      if (alike.length === 1) node = alike[0];
-      else node = alike.length ? undefined : inPlace;
-    }
-    if (!node) return undefined;
-  }
-  return node;
+  return trail.reduce<AnyNode | undefined>((node, turn) => node && take(node, turn), root);
 }

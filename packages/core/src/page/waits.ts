@@ -1,16 +1,15 @@
 import { LpError } from '@lp/base/errors';
 import type { EngineDocument } from '@lp/web/engine/contract';
 import { checkSelector, isVisible, queryAll, queryFirst } from '@lp/web/read/index';
-import { type Driver, type Look, lookFor } from './driver.js';
+import type { Driver } from './driver.js';
 import { scriptExpression, truthExpression } from './script.js';
+import type { Step } from './steps.js';
 import { styledSnapshot } from './styles.js';
 
-/** A wait that succeeded is a step too: the steps after it rely on what it waited for. */
-function journal(driver: Driver, look: Look<unknown>, ms: number): void {
-  const loaded = driver.tab.current;
-  loaded?.light?.host.journal.steps.push((document) => lookFor(document, look, ms));
+function journal({ tab }: Driver, until: Extract<Step, { type: 'wait' }>['until']): void {
+  tab.current?.light?.host.journal.addStep({ type: 'wait', until }, tab.state.dialogAnswer);
   // What brought the awaited change may still be at work.
-  if (loaded) loaded.ready = false;
+  tab.unsettle();
 }
 
 function neverCame(driver: Driver, what: string, hint: string): LpError {
@@ -31,13 +30,13 @@ export async function waitForSelector(driver: Driver, selector: string, visible:
       `${selector} never ${visible ? 'became visible' : 'appeared'}`,
       'Check the selector, and that the step before it worked.',
     );
-  journal(driver, async (document) => queryFirst((await document.snapshot()).root, selector), ms);
+  journal(driver, { selector });
   return id;
 }
 
 export async function waitForScript(driver: Driver, script: string, ms: number): Promise<void> {
   let thrown = '';
-  const look: Look<true> = async (document) => {
+  const look = async (document: EngineDocument): Promise<true | undefined> => {
     try {
       return (await document.evaluate(truthExpression(script))).value ? true : undefined;
     } catch (error) {
@@ -54,11 +53,10 @@ export async function waitForScript(driver: Driver, script: string, ms: number):
     return undefined;
   }, ms);
   if (!found) throw neverCame(driver, `The script never became truthy${thrown}`, 'Check the script with evaluate.');
-  journal(driver, look, ms);
+  journal(driver, { expression: truthExpression(script) });
 }
 
 export async function evaluate(driver: Driver, script: string): Promise<unknown> {
   const loaded = await driver.require('dom', 'a script');
-  const step = async (document: EngineDocument) => (await document.evaluate(scriptExpression(script))).value;
-  return driver.perform(loaded, () => step(loaded.document), step);
+  return driver.perform(loaded, { type: 'evaluate', expression: scriptExpression(script) });
 }

@@ -1,4 +1,4 @@
-import { controlOf, detailsOf, documentOf, inputType } from '@lp/web/read/index';
+import { detailsOf, documentOf, inputType } from '@lp/web/read/index';
 import type { PageElement } from '@lp/web/read/snapshot';
 import type { NodeDetails } from '@lp/web/read/types';
 import { Page } from '../page/page.js';
@@ -22,9 +22,13 @@ export function inspect(
   target: Target,
   asField: boolean,
 ): Promise<{ element: NodeDetails; frameUrl: string }> {
-  const standIn = (element: PageElement) => (asField && element.name === 'label' && controlOf(element)) || element;
   return Page.partsOf(page).calls.waiting(options, async (driver, ms) => {
-    const { view, element } = await findTarget(driver, target, { standIn, mayBeHidden: isOftenHidden }, ms);
+    const { view, element } = await findTarget(
+      driver,
+      target,
+      { throughLabel: asField, mayBeHidden: isOftenHidden },
+      ms,
+    );
     return { element: detailsOf(view, element), frameUrl: addressOf(element) ?? view.snapshot.url };
   });
 }

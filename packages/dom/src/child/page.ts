@@ -7,7 +7,7 @@ import { World } from '../kernel/world.js';
 import type { Command, FromPage, PageInit, Question, ToPage } from '../protocol.js';
 import { receiveUntil, send } from './channel.js';
 import { Frame } from './frame.js';
-import type { Realm } from './realm.js';
+import { compile, type Realm } from './realm.js';
 import { Requests } from './requests.js';
 import { freshChain, Scheduler } from './scheduler.js';
 import { PageStores } from './stores.js';
@@ -125,6 +125,9 @@ export class Page {
     if (this.#html !== undefined) {
       this.top.commit(this.init.document, this.#html, 0);
       this.#html = undefined;
+      const { realm } = this.top;
+      const { prelude } = this.init;
+      if (prelude) realm?.enter(() => realm.run(compile(prelude)));
     }
     for (let now = performance.now(); !this.isClosed; ) {
       const task = this.scheduler.take(now);

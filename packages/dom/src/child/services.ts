@@ -33,6 +33,10 @@ function taskServices(realm: Realm) {
       else if (kind === 'frame') tasks.set(id, scheduler.setTimer(realm, run, FRAME_MS, origin + time));
       else tasks.set(id, scheduler.setTimer(realm, run, time));
     },
+    trace(json) {
+      const frame = realm.frame.id === 0 ? undefined : { number: realm.number, url: realm.settings.url };
+      realm.page.send({ type: 'trace', trace: { ...JSON.parse(json), frame } });
+    },
     unschedule(id) {
       const task = tasks.get(id);
       if (task) scheduler.cancel(task);
@@ -74,8 +78,14 @@ function networkServices(realm: Realm) {
   const { requests } = realm.page;
   const bodies = new Map<number, { request: number; chunks: Buffer[]; isComplete: boolean }>();
 
-  function start(id: number, json: string, body: string | undefined, tell: Parameters<typeof requests.start>[2]) {
-    const init: RequestInit = JSON.parse(json);
+  function start(
+    id: number,
+    json: string,
+    body: string | undefined,
+    tell: Parameters<typeof requests.start>[2],
+    isSync = false,
+  ) {
+    const init: RequestInit = { ...JSON.parse(json), isSync };
     if (!SCRIPT_KINDS.has(init.kind)) throw new TypeError('Not a request of a script');
     const state = { request: 0, chunks: [] as Buffer[], isComplete: false };
     bodies.set(id, state);
@@ -109,7 +119,7 @@ function networkServices(realm: Realm) {
     requestSync(id, init, body) {
       if (realm.isClosed) return undefined;
       const arrivals: Arrival[] = [];
-      requests.waitFor(start(id, init, body, (arrival) => arrivals.push(arrival)));
+      requests.waitFor(start(id, init, body, (arrival) => arrivals.push(arrival), true));
       realm.page.stores.endTask();
       const [first] = arrivals;
       return first?.type === 'head' && arrivals.at(-1)?.type === 'end' ? JSON.stringify(first.head) : undefined;

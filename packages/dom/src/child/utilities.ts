@@ -44,6 +44,7 @@ export const utilities: Utilities = {
   toBase64: (bytes) => attempt(() => btoa(bytes)),
   fromBase64: (text) => attempt(() => atob(text)),
   randomBytes: (length) => Buffer.from(crypto.getRandomValues(new Uint8Array(length))).toString('latin1'),
+  randomUuid: () => crypto.randomUUID(),
   resolveUrl,
   urlParts(text, part, value) {
     const url = new URL(text);

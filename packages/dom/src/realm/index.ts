@@ -58,7 +58,7 @@ const entry: RealmEntry = {
 };
 
 onListen('beforeunload pagehide unload visibilitychange', () => call('awaitLeave'));
-keepOriginals();
+keepOriginals(() => call('randomUuid'));
 Object.defineProperty(globalThis, PEER, { value: { deliver, elementOf } satisfies Peer });
 // The process takes it away again before any script of the page runs.
 Object.assign(globalThis, { lpEntry: entry });

@@ -22,7 +22,9 @@ export const KEPT_GLOBALS = [
 export const originals: object = Object.create(globalThis);
 
 /** Call it once all globals are defined. A lazy one stays lazy. */
-export function keepOriginals(): void {
+export function keepOriginals(randomUUID: () => string): void {
   for (const name of KEPT_GLOBALS)
     Object.defineProperty(originals, name, Object.getOwnPropertyDescriptor(globalThis, name) as PropertyDescriptor);
+  // What the page draws is traced for a move. What the bundle draws must not be, since Chromium would not ask for it.
+  Object.defineProperty(originals, 'crypto', { value: { randomUUID } });
 }

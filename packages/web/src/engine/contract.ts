@@ -2,6 +2,7 @@ import type { LpError } from '@lp/base/errors';
 import type { Limits } from '@lp/base/limits';
 import type { HeaderMap, NetRequest, NetResponse } from '@lp/net/types';
 import type { Snapshot } from '../read/snapshot.js';
+import type { Trace } from './trace.js';
 
 export const ENGINES = ['static', 'dom', 'browser'] as const;
 export type EngineName = (typeof ENGINES)[number];
@@ -85,6 +86,8 @@ export interface DocumentHost {
   ownHistory?: string;
   /** How many history entries come before this document's, with the blank one that a tab starts on. */
   readonly historyLength?: number;
+  /** A script that the top document runs before its own. */
+  readonly prelude?: string;
   /** The engine sets `initiator`, from what it knows of the document or frame that asks. */
   fetch(request: NetRequest): Promise<NetResponse>;
   skips(url: string): boolean;
@@ -100,6 +103,8 @@ export interface DocumentHost {
   traverse(delta: number): void;
   /** Hands over a file that the page made itself, from a `blob:` or `data:` URL. */
   download(name: string, bytes: Uint8Array): void;
+  /** Hears of each task that was a timer, or that read the clock or drew a random value. */
+  trace(trace: Trace): void;
   emit(event: EngineEvent): void;
 }
 

@@ -1,6 +1,7 @@
 import type { OpenRequest } from '@lp/web/engine/contract';
 import { READINESS } from '@lp/web/engine/readiness';
-import type { CDPSession, Page, Request } from 'playwright-core';
+import type { Page, Request } from 'playwright-core';
+import type { Channel } from './channel.js';
 import { kindOf } from './interceptor.js';
 
 /** Fonts and media never change what a read gives. An image can, through its load handler. */
@@ -21,12 +22,16 @@ const startsWorker = (request: Request): boolean =>
 export class Activity {
   /** Counts each start and end, so that a caller can tell that nothing happened between two looks. */
   events = 0;
+  wasActedOn = false;
   readonly #open = new Map<Request, number>();
   readonly #asked = new Map<string, number>();
   #navigation: Request | undefined;
   #announcedUntil = 0;
+  #loadBy: number | undefined;
+  readonly #isHeld: (url: string) => boolean;
 
-  constructor(page: Page, session: CDPSession, mainFrameId: string) {
+  constructor({ page, session, frameId: mainFrameId }: Channel, isHeld: (url: string) => boolean) {
+    this.#isHeld = isHeld;
     page.on('request', (request) => {
       if (!CONTENT_TYPES.has(request.resourceType()) || startsWorker(request)) return;
       if (isTopNavigation(page, request)) {
@@ -68,7 +73,19 @@ export class Activity {
   }
 
   get hasYoungRequest(): boolean {
-    return [...this.#open.values()].some((started) => Date.now() - started < READINESS.youngRequestMs);
+    return [...this.#open].some(
+      ([request, started]) => Date.now() - started < READINESS.youngRequestMs && !this.#isHeld(request.url()),
+    );
+  }
+
+  get awaitsData(): boolean {
+    return this.openRequests.some(({ url, kind }) => (kind === 'fetch' || kind === 'xhr') && !this.#isHeld(url));
+  }
+
+  /** How much longer this document's load event is worth waiting for. */
+  loadPatience(): number {
+    this.#loadBy ??= Date.now() + READINESS.taskMs;
+    return Math.max(0, this.#loadBy - Date.now());
   }
 
   get openRequests(): OpenRequest[] {
@@ -79,10 +96,13 @@ export class Activity {
 
   /** After an action, asking for a URL again is no longer polling. */
   acted(): void {
+    this.wasActedOn = true;
     this.#asked.clear();
   }
 
   committed(): void {
+    this.wasActedOn = false;
+    this.#loadBy = undefined;
     this.events++;
     this.#navigation = undefined;
     this.#announcedUntil = 0;

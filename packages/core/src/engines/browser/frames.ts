@@ -1,7 +1,8 @@
 import { LpError } from '@lp/base/errors';
 import { within } from '@lp/base/time';
 import type { WireNode } from '@lp/web/engine/wire';
-import type { ElementHandle, Frame, Page } from 'playwright-core';
+import type { CDPSession, ElementHandle, Frame, Page } from 'playwright-core';
+import type { Channel } from './channel.js';
 import { AGENT, type PageAgent } from './in-page.js';
 
 /** Each document numbers its nodes within a range of this size, so a handle tells which frame it is in. */
@@ -15,17 +16,50 @@ const handleInPage = (node: Node): number | undefined =>
 /** Reads the nodes of a tab and all its frames, and finds them again by handle. */
 export class FrameNodes {
   readonly #page: Page;
+  readonly #session: CDPSession;
   #frames = new Map<number, Frame>();
   #ranges = 0;
 
-  constructor(page: Page) {
+  constructor({ page, session }: Channel) {
     this.#page = page;
+    this.#session = session;
+  }
+
+  /** Runs an expression in the top document. Playwright's own way first installs a script in each document. */
+  async inTop<Value>(expression: string): Promise<Value> {
+    const { result, exceptionDetails } = await this.#session.send('Runtime.evaluate', {
+      expression,
+      awaitPromise: true,
+      returnByValue: true,
+    });
+    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+    return result.value;
+  }
+
+  #inChildren(expression: string): Promise<unknown>[] {
+    const children = this.#page.frames().filter((frame) => frame.parentFrame() && frame.url());
+    return children.map((frame) =>
+      within(
+        FRAME_MS,
+        frame.evaluate(expression).catch(() => {}),
+      ),
+    );
+  }
+
+  async inEveryFrame(expression: string): Promise<void> {
+    await Promise.allSettled([this.inTop(expression), ...this.#inChildren(expression)]);
+  }
+
+  async retire(): Promise<void> {
+    await Promise.all(this.#inChildren('sessionStorage.clear()'));
+    await this.inTop(`${AGENT}.retire()`);
   }
 
   async serialize(styles: boolean): Promise<WireNode[]> {
     const frames = new Map<number, Frame>();
     const read = async (frame: Frame): Promise<WireNode[]> => {
-      const text = await frame.evaluate<string>(`${AGENT}.serialize(${this.#ranges++ * RANGE}, ${styles})`);
+      const expression = `${AGENT}.serialize(${this.#ranges++ * RANGE}, ${styles})`;
+      const text = await (frame.parentFrame() ? frame.evaluate<string>(expression) : this.inTop<string>(expression));
       const wire: WireNode[] = JSON.parse(text);
       frames.set(Math.floor((wire[0] as WireNode)[1] / RANGE), frame);
       const readChild = async (child: Frame): Promise<[owner: number | undefined, nodes: WireNode[]]> => {

@@ -6,6 +6,8 @@ export interface TimerWork {
   count(): number;
   /** Whether any is due within `READINESS.patienceMs`. */
   isAnySet(): boolean;
+  /** Cancels every timer, and lets no other be set. */
+  stopAll(): void;
 }
 
 export function trackTimers(rule: typeof READINESS): TimerWork {
@@ -14,6 +16,7 @@ export function trackTimers(rule: typeof READINESS): TimerWork {
   const pending = new Map<string, Chain>();
   /** When each long timer is next due. An interval always is. */
   const long = new Map<string, number>();
+  let isStopped = false;
   let changes = 0;
   /** Counts the ends of other work, which a chain that is polling may have been waiting for. */
   let news = 0;
@@ -23,9 +26,16 @@ export function trackTimers(rule: typeof READINESS): TimerWork {
   // A fade or a slide changes only styles, but it ends with its element shown or hidden.
   const counts = ({ type, target }: MutationRecord): boolean =>
     type !== 'attributes' || /opacity: 0\.|overflow: hidden/.test((target as Element).getAttribute('style') ?? '');
-  new MutationObserver((records) => {
+  const observer = new MutationObserver((records) => {
     if (records.some(counts)) changes++;
-  }).observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ['style'] });
+  });
+  const observe = (): void => {
+    changes++;
+    observer.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ['style'] });
+  };
+  // A record for each node that the parser makes would cost more than the parsing.
+  if (document.readyState === 'loading') document.addEventListener('readystatechange', observe, { once: true });
+  else observe();
 
   const wrap = (
     set: 'setTimeout' | 'setInterval' | 'requestAnimationFrame' | 'requestIdleCallback',
@@ -33,6 +43,7 @@ export function trackTimers(rule: typeof READINESS): TimerWork {
   ): void => {
     window[set] = new Proxy(window[set], {
       apply(schedule, _self, [callback, ...rest]) {
+        if (isStopped) return 0;
         const delay = Number(rest[0]);
         if (typeof callback !== 'function' || delay > rule.shortTimerMs) {
           const id: number = Reflect.apply(schedule, window, [callback, ...rest]);
@@ -41,6 +52,7 @@ export function trackTimers(rule: typeof READINESS): TimerWork {
         }
         const chain = running && now() < runningUntil ? { ...running } : { idle: 0, since: now(), changes, news };
         const run = (...args: unknown[]): void => {
+          if (isStopped) return;
           if (set !== 'setInterval') pending.delete(group + id);
           if (!chain.idle) news++;
           chain.news = news;
@@ -97,7 +109,11 @@ export function trackTimers(rule: typeof READINESS): TimerWork {
         count++;
     return count;
   };
-  return { count, isAnySet };
+  const stopAll = (): void => {
+    isStopped = true;
+    for (let id = Number(setTimeout(() => {})); id > 0; id--) clearTimeout(id);
+  };
+  return { count, isAnySet, stopAll };
 }
 
 /** Work that ends in an event or a promise: databases, workers, sockets, decoding and short animations. */

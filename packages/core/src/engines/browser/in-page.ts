@@ -5,11 +5,20 @@ import type { WireNode } from '@lp/web/engine/wire';
 import type { LiveState, Style } from '@lp/web/read/snapshot';
 import { type TimerWork, trackTasks, trackTimers } from './in-page-work.js';
 
+export interface Look {
+  work: number;
+  hasTimer: boolean;
+}
+
 export interface PageAgent {
   /** How many timers, frame callbacks and other tasks still hold up readiness. */
   pendingWork(): number;
-  hasTimer(): boolean;
-  nextFrame(): Promise<void>;
+  /** Resolves when the tasks that are queued now, and those that they queue, have run. */
+  nextTasks(): Promise<void>;
+  /** The work that is left after the next frame, with which observers and scroll handlers run. */
+  look(): Promise<Look>;
+  /** Stops the page for good, and wipes what the tab would keep of it. */
+  retire(): void;
   /** Whether DOMContentLoaded has fired in this window, whatever `document.open()` has done since. */
   wasParsed(): boolean;
   /** JSON text of this frame's nodes. Handles start at `base`, which is taken only the first time. */
@@ -178,12 +187,28 @@ function createAgent(
     true,
   );
   const wasParsed = (): boolean => parsed;
-  const nextFrame = (): Promise<void> => new Promise((done) => requestAnimationFrame(() => done()));
+  const nextTask = (ms = 0): Promise<void> => new Promise((done) => setTimeout(done, ms));
+  const nextTasks = (): Promise<void> => nextTask().then(() => nextTask());
+  async function look(): Promise<Look> {
+    // A tab in the background may draw no frame.
+    await Promise.race([new Promise((done) => requestAnimationFrame(done)), nextTask(100)]);
+    await nextTasks();
+    return { work: pendingWork(), hasTimer: timers.isAnySet() };
+  }
+  const { open } = Document.prototype;
+  function retire(): void {
+    // Opening a document anew stops its loads, and drops its frames and every listener.
+    Reflect.apply(open, document, []);
+    timers.stopAll();
+    window.name = '';
+    if (location.protocol.startsWith('http')) sessionStorage.clear();
+  }
   return {
-    nextFrame,
+    nextTasks,
+    look,
+    retire,
     wasParsed,
     pendingWork,
-    hasTimer: timers.isAnySet,
     serialize,
     stringify,
     handleOf: (node) => handles.get(node),
@@ -198,7 +223,8 @@ export const AGENT = `window[${KEY}]`;
 
 /** Polyfills replace these, so the agent keeps the browser's own. */
 const NATIVES = `Element, HTMLFormElement, HTMLInputElement, HTMLOptionElement, HTMLTemplateElement, HTMLTextAreaElement,
-  MathMLElement, SVGElement, ShadowRoot, Map, Set, WeakMap, Reflect, customElements, getComputedStyle, requestAnimationFrame`;
+  MathMLElement, SVGElement, ShadowRoot, Map, Set, WeakMap, Reflect, customElements, getComputedStyle, requestAnimationFrame,
+  Promise, setTimeout, clearTimeout`;
 
 /** Runs before a page's own scripts, or later in a tab that was open before lp attached. */
 export const INSTALL_AGENT = `${AGENT} || (({ ${NATIVES} }) => void Object.defineProperty(window, ${KEY}, {

@@ -1,10 +1,14 @@
+import { unlessAborted } from '@lp/base/abort';
+import { onAbort } from '@lp/base/time';
 import { VIEWPORT } from '@lp/web/engine/contract';
 import type { BrowserContext, Page } from 'playwright-core';
+import type { Channel } from './channel.js';
 import { crashError } from './errors.js';
 import { INSTALL_AGENT } from './in-page.js';
 import { type Connection, connect } from './launch.js';
 import { StateSync } from './state-sync.js';
-import { Tab, type TabContext } from './tab.js';
+import { Tab, type TabContext, type Tenure } from './tab.js';
+import { TabPool } from './tab-pool.js';
 import { guard } from './traffic.js';
 import type { ChromiumEngine, ChromiumSettings, TabHost } from './types.js';
 
@@ -22,7 +26,7 @@ function needsInterception({ network }: ChromiumSettings, { attached }: Connecti
 }
 
 async function start(settings: ChromiumSettings, connection: Connection): Promise<ChromiumEngine> {
-  const { browser, interceptor, attached } = connection;
+  const { browser, interceptor, attached, gone } = connection;
   const { network, viewport, headed } = settings;
   const proxy = await proxyFor(settings, connection);
   const borrowed = attached && !settings.ownContext ? browser.contexts()[0] : undefined;
@@ -37,21 +41,36 @@ async function start(settings: ChromiumSettings, connection: Connection): Promis
   await context.addInitScript(INSTALL_AGENT);
   if (needsInterception(settings, connection)) await interceptor.enable();
   const sync = new StateSync(context, network.cookies, settings.localStorage);
-  const shared: TabContext = { context, browser, settings, interceptor, sync, direct: !attached && !proxy };
+  const shared: TabContext = { context, browser, settings, interceptor, sync, gone, direct: !attached && !proxy };
   let contextId = '';
 
-  async function bind(page: Page, host: TabHost, state: 'new' | 'popup' | 'borrowed'): Promise<Tab> {
+  async function channelTo(page: Page): Promise<Channel> {
     const session = await context.newCDPSession(page);
     const [{ targetInfo }] = await Promise.all([session.send('Target.getTargetInfo'), session.send('Page.enable')]);
     contextId = targetInfo.browserContextId ?? '';
     if (!borrowed) interceptor.contexts.set(contextId, (request) => guard(network, request));
-    const parts = { page, session, frameId: targetInfo.targetId, borrowed: state === 'borrowed' };
-    const tab = new Tab(parts, shared, host);
-    page.on('popup', (popup) => {
-      if (tab.traffic.replay?.blocksPopups) void popup.close().catch(() => {});
-      else host.popup((popupHost) => bind(popup, popupHost, 'popup'));
+    return { page, session, frameId: targetInfo.targetId };
+  }
+
+  const openChannel = (): Promise<Channel> =>
+    unlessAborted(context.newPage().then(channelTo), gone).catch((error) => {
+      throw browser.isConnected() ? error : crashError('about:blank');
     });
-    if (state !== 'new') await tab.adopt();
+  const pool = new TabPool(openChannel);
+  const stopListening = onAbort(gone, () => pool.drain());
+
+  function bind(channel: Channel, host: TabHost, tenure: Tenure): Tab {
+    const tab = new Tab(channel, shared, host, tenure);
+    channel.page.on('popup', (popup) => {
+      if (tab.traffic.replay?.blocksPopups) void popup.close().catch(() => {});
+      else host.popup((popupHost) => adopt(popup, popupHost, { is: 'own' }));
+    });
+    return tab;
+  }
+
+  async function adopt(page: Page, host: TabHost, tenure: Tenure): Promise<Tab> {
+    const tab = bind(await channelTo(page), host, tenure);
+    await tab.adopt();
     return tab;
   }
 
@@ -59,19 +78,15 @@ async function start(settings: ChromiumSettings, connection: Connection): Promis
     get alive() {
       return browser.isConnected();
     },
-    async newTab(host) {
-      try {
-        return await bind(await context.newPage(), host, 'new');
-      } catch (error) {
-        throw browser.isConnected() ? error : crashError('about:blank');
-      }
-    },
-    existingTabs: () => (borrowed?.pages() ?? []).map((page) => (host) => bind(page, host, 'borrowed')),
+    newTab: async (host) => bind(await openChannel(), host, { is: 'own' }),
+    lendTab: async (host, url) => bind(await pool.borrow(url), host, { is: 'lent', pool }),
+    existingTabs: () => (borrowed?.pages() ?? []).map((page) => (host) => adopt(page, host, { is: 'found' })),
     async pull({ storage } = {}) {
       await sync.syncCookies();
       if (storage && browser.isConnected()) await sync.pullAllStorage();
     },
     async close() {
+      stopListening();
       if (!borrowed) await context.close().catch(() => {});
       interceptor.contexts.delete(contextId);
       await Promise.all([proxy?.close(), connection.release()]);
@@ -81,7 +96,7 @@ async function start(settings: ChromiumSettings, connection: Connection): Promis
 
 export async function createChromiumEngine(settings: ChromiumSettings): Promise<ChromiumEngine> {
   const connection = await connect(settings);
-  return start(settings, connection).catch(async (error) => {
+  return unlessAborted(start(settings, connection), connection.gone).catch(async (error) => {
     await connection.release();
     throw error;
   });

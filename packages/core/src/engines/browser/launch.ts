@@ -1,6 +1,7 @@
+import { setMaxListeners } from 'node:events';
 import { LpError, messageOf } from '@lp/base/errors';
 import type { Browser } from 'playwright-core';
-import { firstLine } from './errors.js';
+import { crashError, firstLine } from './errors.js';
 import { findChrome } from './find.js';
 import { Interceptor } from './interceptor.js';
 import type { ChromiumSettings } from './types.js';
@@ -9,11 +10,13 @@ export interface Connection {
   browser: Browser;
   interceptor: Interceptor;
   attached: boolean;
+  /** Aborted when Chromium has gone. Playwright leaves some calls to a dead browser waiting. */
+  gone: AbortSignal;
   release(): Promise<void>;
 }
 
 interface Running {
-  started: Promise<Pick<Connection, 'browser' | 'interceptor'>>;
+  started: Promise<Pick<Connection, 'browser' | 'interceptor' | 'gone'>>;
   users: number;
 }
 
@@ -34,6 +37,13 @@ function launchError(path: string, error: unknown): LpError {
   return refuse(firstLine(error), 'Check that it is a working Chrome, Chromium or Edge. "lp doctor" tests it.');
 }
 
+function goneSignal(browser: Browser): AbortSignal {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  browser.on('disconnected', () => controller.abort(crashError('about:blank')));
+  return controller.signal;
+}
+
 async function launch(executablePath: string, headed: boolean): Running['started'] {
   const { chromium } = await import('playwright-core');
   const browser = await chromium
@@ -51,7 +61,7 @@ async function launch(executablePath: string, headed: boolean): Running['started
     .catch((error) => {
       throw launchError(executablePath, error);
     });
-  return { browser, interceptor: new Interceptor(browser, { shared: false }) };
+  return { browser, interceptor: new Interceptor(browser, { shared: false }), gone: goneSignal(browser) };
 }
 
 async function attach(endpoint: string): Promise<Connection> {
@@ -69,7 +79,7 @@ async function attach(endpoint: string): Promise<Connection> {
   });
   const interceptor = new Interceptor(browser, { shared: true });
   // On an attached browser, `close` only disconnects.
-  return { browser, interceptor, attached: true, release: () => browser.close() };
+  return { browser, interceptor, attached: true, gone: goneSignal(browser), release: () => browser.close() };
 }
 
 export async function connect(settings: ChromiumSettings): Promise<Connection> {

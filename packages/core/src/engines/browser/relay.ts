@@ -6,7 +6,7 @@ import type { Decision } from './interceptor.js';
 const UNCLAIMED_MS = 30_000;
 
 /**
- * Chromium takes a document that lp hands it for a public one, and then stops its calls to its own private host.
+ * Chromium takes a document that lp hands it for a public one, and then stops its calls to private hosts.
  * One that it fetches from loopback counts as private. This serves the document there once, under its own URL.
  */
 export async function relay({ status, headers, body }: Extract<Decision, { type: 'fulfill' }>): Promise<Decision> {

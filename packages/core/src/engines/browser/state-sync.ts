@@ -1,6 +1,7 @@
 import type { Cookie, CookieJar } from '@lp/net/types';
 import type { BrowserContext, Page } from 'playwright-core';
 import type { WebStorage } from '../storage.js';
+import type { FrameNodes } from './frames.js';
 
 /** Each origin costs a navigation, so a tab gets the storage of its target and of the last written others. */
 const SEEDED_ORIGINS = 20;
@@ -101,9 +102,9 @@ export class StateSync {
   }
 
   /** Reads the storage of the page's own origin. */
-  async pullStorage(page: Page, session: WebStorage): Promise<void> {
-    const found = await page
-      .evaluate(() => [origin, Object.entries(localStorage), Object.entries(sessionStorage)] as [string, Items, Items])
+  async pullStorage(frames: FrameNodes, session: WebStorage): Promise<void> {
+    const found = await frames
+      .inTop<[string, Items, Items]>('[location.origin, Object.entries(localStorage), Object.entries(sessionStorage)]')
       .catch(() => undefined);
     if (!found) return;
     this.#take(found[0], found[1]);

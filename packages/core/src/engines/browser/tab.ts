@@ -1,26 +1,32 @@
 import { readFile } from 'node:fs/promises';
+import { unlessAborted } from '@lp/base/abort';
 import { LpError, messageOf } from '@lp/base/errors';
 import { limitError } from '@lp/base/limits';
-import { sleep, within } from '@lp/base/time';
+import { onAbort, sleep, within } from '@lp/base/time';
 import type { Action, EvaluateResult, Settled } from '@lp/web/engine/contract';
 import { snapshotFromWire } from '@lp/web/engine/from-wire';
-import { READINESS } from '@lp/web/engine/readiness';
 import type { Snapshot } from '@lp/web/read/snapshot';
-import type { CDPSession, Download, Page } from 'playwright-core';
+import type { Download, Page } from 'playwright-core';
 import { act } from './act.js';
 import { Activity } from './activity.js';
+import { type Channel, listenersFromNow } from './channel.js';
 import { actionError, crashError, firstLine, lostContext, navigationError, shortMessage } from './errors.js';
 import { FrameNodes } from './frames.js';
 import { AGENT, INSTALL_AGENT } from './in-page.js';
 import type { Interceptor } from './interceptor.js';
 import { Navigations } from './navigations.js';
 import { report } from './report.js';
+import { Settling } from './settling.js';
 import type { StateSync } from './state-sync.js';
+import type { TabPool } from './tab-pool.js';
 import { Traffic } from './traffic.js';
 import type { ChromiumSettings, ChromiumTab, Commit, PlaywrightHandles, TabHost, Visit } from './types.js';
 import { watchForSpin } from './watchdog.js';
 
-const POLL_MS = 15;
+const CLOSE_MS = 5000;
+const CLOSE_GRACE_MS = 20;
+/** A page that takes longer to stop is spinning, and its tab is closed. */
+const RETIRE_MS = 1000;
 const EMPTY_DOCUMENT = {
   status: 200,
   headers: { 'content-type': 'text/html' },
@@ -35,57 +41,62 @@ export interface TabContext extends Omit<PlaywrightHandles, 'page'> {
   sync: StateSync;
   /** Chromium runs on this machine, and connects without a proxy. */
   direct: boolean;
+  gone: AbortSignal;
 }
 
-export interface TabParts {
-  page: Page;
-  session: CDPSession;
-  frameId: string;
-  /** It was open before lp attached, and stays open. */
-  borrowed: boolean;
-}
+/** What becomes of Chromium's tab when lp is done with it. One that lp `found` open stays open. */
+export type Tenure = { is: 'own' | 'found' } | { is: 'lent'; pool: TabPool };
 
 export class Tab implements ChromiumTab {
   readonly engine = 'browser';
   readonly playwright: PlaywrightHandles;
   readonly traffic: Traffic;
   readonly #page: Page;
-  readonly #parts: TabParts;
+  readonly #channel: Channel;
   readonly #shared: TabContext;
   readonly #host: TabHost;
+  readonly #tenure: Tenure;
   readonly #activity: Activity;
   readonly #navigations: Navigations;
   readonly #nodes: FrameNodes;
+  readonly #settling: Settling;
   readonly #downloads = new Set<Promise<void>>();
-  readonly #stopWatching: () => void;
+  /** Aborted when the tab is lost or closed. */
+  readonly #life = new AbortController();
+  readonly #stopListening: () => void;
+  #documents = 0;
   #seeding = false;
   #sessionSeeded = false;
-  #gone = false;
+  #prelude: string | undefined;
+  #closing: Promise<void> | undefined;
 
-  constructor(parts: TabParts, shared: TabContext, host: TabHost) {
-    const { page, session, frameId } = parts;
+  constructor(channel: Channel, shared: TabContext, host: TabHost, tenure: Tenure) {
+    const { page, session } = channel;
+    const { signal } = this.#life;
+    this.#stopListening = listenersFromNow(channel);
     this.playwright = { page, context: shared.context, browser: shared.browser };
     this.#page = page;
-    this.#parts = parts;
+    this.#channel = channel;
     this.#shared = shared;
     this.#host = host;
-    this.traffic = new Traffic(shared.settings.network, host, frameId, shared.direct);
-    this.#activity = new Activity(page, session, frameId);
+    this.#tenure = tenure;
+    this.traffic = new Traffic(shared.settings.network, host, channel, shared.direct);
+    this.#activity = new Activity(channel, (url) => this.traffic.replay?.holds(url) ?? false);
     this.#navigations = new Navigations(page, this.traffic, (commit) => this.#commit(commit));
-    this.#nodes = new FrameNodes(page);
+    this.#nodes = new FrameNodes(channel);
+    this.#settling = new Settling(page, this.#activity, this.#nodes, () => signal.aborted);
     report(page, host, this.traffic, () => Boolean(shared.settings.headed) && !host.inCall());
     this.#watchFrames();
     page.on('download', (download) => this.#download(download));
     const { limits } = shared.settings;
     const watching = (): boolean => host.inCall() && !this.#activity.navigating;
-    this.#stopWatching = watchForSpin(session, limits.scriptMs, watching, () =>
-      this.#lost(limitError('scriptMs', limits, this.url)),
-    );
-    page.on('crash', () => this.#lost(crashError(this.url)));
+    const spins = (): void => this.#lost(limitError('scriptMs', limits, this.url));
+    const crashed = (): void => this.#lost(crashError(this.url));
+    onAbort(signal, watchForSpin(session, limits.scriptMs, watching, spins));
+    onAbort(signal, onAbort(shared.gone, crashed));
+    page.on('crash', crashed);
     // A browser that dies closes its pages just before it is known to be gone.
-    page.on('close', () =>
-      setTimeout(() => this.#lost(shared.browser.isConnected() ? undefined : crashError(this.url))),
-    );
+    page.on('close', () => setTimeout(() => this.#lost(undefined), CLOSE_GRACE_MS));
   }
 
   get url(): string {
@@ -93,7 +104,7 @@ export class Tab implements ChromiumTab {
   }
 
   #watchFrames(): void {
-    const { session, frameId } = this.#parts;
+    const { session, frameId } = this.#channel;
     const { frames } = this.#shared.interceptor;
     const own = new Set<string>();
     const add = (id: string): void => {
@@ -106,7 +117,7 @@ export class Tab implements ChromiumTab {
       // A frame that is swapped lives on in another process.
       if (event.reason === 'remove' && own.delete(event.frameId)) frames.delete(event.frameId);
     });
-    this.#page.on('close', () => {
+    onAbort(this.#life.signal, () => {
       for (const id of own) frames.delete(id);
     });
   }
@@ -114,6 +125,7 @@ export class Tab implements ChromiumTab {
   #commit(commit: Commit): void {
     this.#activity.committed();
     this.traffic.committed(commit.url);
+    this.#documents++;
     if (!this.#seeding) this.#host.committed(commit);
   }
 
@@ -135,9 +147,8 @@ export class Tab implements ChromiumTab {
   }
 
   #lost(error: LpError | undefined): void {
-    if (this.#gone) return;
-    this.#gone = true;
-    this.#stopWatching();
+    if (this.#life.signal.aborted) return;
+    this.#life.abort(error ?? crashError(this.url));
     if (error) this.#host.emit({ type: 'crash', error });
     else this.#host.closed();
   }
@@ -156,20 +167,34 @@ export class Tab implements ChromiumTab {
   }
 
   async goto(visit: Visit, signal: AbortSignal): Promise<void> {
-    const { interceptor } = this.#shared;
-    const { session } = this.#parts;
-    const stop = (): void => void session.send('Page.stopLoading').catch(() => {});
+    const stop = (): void => void this.#channel.session.send('Page.stopLoading').catch(() => {});
     signal.addEventListener('abort', stop);
     try {
-      await this.takeState();
-      if (visit.document) await interceptor.enable();
-      const seeded = await this.#seedStorage(visit.url);
-      signal.throwIfAborted();
-      await this.#navigations.go(visit);
-      if (seeded) await session.send('Page.resetNavigationHistory').catch(() => {});
+      await unlessAborted(this.#goto(visit, signal), this.#life.signal);
     } finally {
       signal.removeEventListener('abort', stop);
     }
+  }
+
+  async #goto(visit: Visit, signal: AbortSignal): Promise<void> {
+    const { session } = this.#channel;
+    const hasForeignHistory = this.#documents === 0 && this.#page.url() !== 'about:blank';
+    await this.takeState();
+    if (visit.document) await this.#shared.interceptor.enable();
+    const seeded = await this.#seedStorage(visit.url);
+    const source = visit.replay?.prelude;
+    if (source) this.#prelude = (await session.send('Page.addScriptToEvaluateOnNewDocument', { source })).identifier;
+    signal.throwIfAborted();
+    await this.#navigations.go(visit);
+    if (seeded || hasForeignHistory) await session.send('Page.resetNavigationHistory').catch(() => {});
+    if (visit.document?.answersWrite) await this.traffic.keep(visit);
+  }
+
+  async dropPrelude(): Promise<void> {
+    const identifier = this.#prelude;
+    this.#prelude = undefined;
+    if (identifier)
+      await this.#channel.session.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }).catch(() => {});
   }
 
   async #seedStorage(url: string): Promise<boolean> {
@@ -186,58 +211,26 @@ export class Tab implements ChromiumTab {
     }
   }
 
-  async reached(state: 'domcontentloaded' | 'load'): Promise<void> {
-    const wait = (until: typeof state) => this.#page.waitForLoadState(until, { timeout: 0 }).catch(() => {});
-    while (this.#activity.navigating && !this.#gone) await sleep(POLL_MS);
-    const parsed = wait('domcontentloaded').then(() => true);
-    // After `document.open()` the event may never come, though the page was parsed once.
-    const wasParsed = () => this.#page.evaluate<boolean>(`${AGENT}?.wasParsed()`).catch(() => false);
-    while (!(await within(READINESS.shortTimerMs, parsed))) if (await wasParsed()) return;
-    // An image that never arrives must not hold the page.
-    if (state === 'load') await within(READINESS.taskMs, wait('load'));
+  reached(state: 'domcontentloaded' | 'load'): Promise<void> {
+    return this.#settling.reached(state);
   }
 
   async settle(): Promise<Settled> {
-    const activity = this.#activity;
-    await this.reached('load');
-    // Observers and scroll handlers run with the next frame. A tab in the background may draw none.
-    await within(
-      100,
-      this.#page.evaluate(`${AGENT}?.nextFrame()`).catch(() => {}),
-    );
-    let bound = Date.now() + READINESS.boundMs;
-    for (let quiet = 0; quiet < 2 && !this.#gone && Date.now() < bound; ) {
-      const { events } = activity;
-      const work = await this.#pendingWork();
-      if (activity.navigating || work === undefined) {
-        await this.reached('load');
-        if (work !== undefined) bound = Date.now() + READINESS.boundMs;
-      }
-      // Two quiet looks in a row leave time for a response to be handled, and for a request to be heard of.
-      quiet = work === 0 && events === activity.events && !activity.hasYoungRequest ? quiet + 1 : 0;
-      if (quiet < 2) await sleep(POLL_MS);
-    }
-    const left = { openRequests: activity.openRequests, isAtWork: Date.now() >= bound };
+    const settled = await this.#settling.settle();
     const { sync } = this.#shared;
-    const [hasTimer] = await Promise.all([
-      this.#page.evaluate<boolean>(`${AGENT}?.hasTimer()`).catch(() => false),
-      ...this.#downloads,
-      sync.syncCookies(),
-      sync.pullStorage(this.#page, this.#host.sessionStorage),
-    ]);
+    const syncing = [sync.syncCookies(), sync.pullStorage(this.#nodes, this.#host.sessionStorage)];
+    await unlessAborted(Promise.all([...this.#downloads, ...syncing]), this.#life.signal);
     const failure = this.#navigations.takeFailure();
     if (failure) throw failure;
-    return { ...left, hasTimer };
+    return settled;
   }
 
-  /** Undefined when the document went away meanwhile. */
-  async #pendingWork(): Promise<number | undefined> {
-    const [main, ...others] = this.#page
-      .frames()
-      .map((frame) => frame.evaluate<number>(`${AGENT}?.pendingWork() ?? 0`).catch(() => undefined));
-    const inFrames = await Promise.all(others.map((work) => within(200, work)));
-    const work = await main;
-    return work === undefined ? work : inFrames.reduce((sum: number, each) => sum + (each ?? 0), work);
+  takeAnswers(): Promise<void> {
+    return this.#settling.takeAnswers();
+  }
+
+  inEveryFrame(expression: string): Promise<void> {
+    return this.#nodes.inEveryFrame(expression);
   }
 
   snapshot(): Promise<Snapshot> {
@@ -292,6 +285,7 @@ export class Tab implements ChromiumTab {
 
   async evaluate(expression: string): Promise<EvaluateResult> {
     await this.takeState();
+    this.#activity.wasActedOn = true;
     try {
       const text = await this.#page.evaluate<string | undefined>(
         `Promise.resolve(${expression}).then(${AGENT}.stringify)`,
@@ -308,7 +302,7 @@ export class Tab implements ChromiumTab {
   }
 
   async back(): Promise<boolean> {
-    const { currentIndex, entries } = await this.#parts.session.send('Page.getNavigationHistory');
+    const { currentIndex, entries } = await this.#channel.session.send('Page.getNavigationHistory');
     if ((entries[currentIndex - 1]?.url ?? 'about:blank') === 'about:blank') return false;
     await this.#page.goBack({ waitUntil: 'commit', timeout: 0 }).catch((error) => {
       throw navigationError(entries[currentIndex - 1]?.url ?? '', messageOf(error));
@@ -327,13 +321,34 @@ export class Tab implements ChromiumTab {
     return this.#page.pdf({ printBackground: true });
   }
 
-  async close(): Promise<void> {
-    this.#gone = true;
-    this.#stopWatching();
-    if (!this.#parts.borrowed)
+  close(): Promise<void> {
+    this.#closing ??= this.#close();
+    return this.#closing;
+  }
+
+  async #close(): Promise<void> {
+    const tenure = this.#tenure;
+    const isReusable = tenure.is === 'lent' && (await this.#retire());
+    this.#life.abort(crashError(this.url));
+    if (isReusable) this.#stopListening();
+    if (tenure.is === 'lent') tenure.pool.giveBack(isReusable ? this.#channel : undefined);
+    if (!isReusable && tenure.is !== 'found')
       await within(
-        5000,
+        CLOSE_MS,
         this.#page.close().catch(() => {}),
       );
+  }
+
+  /** Stops the document and wipes what it left in the tab. Says whether the tab is as good as new. */
+  async #retire(): Promise<boolean> {
+    // Earlier documents may have left session storage that this one cannot reach.
+    if (this.#life.signal.aborted || this.#documents !== 1 || this.#activity.navigating) return false;
+    const retiring = Promise.all([this.dropPrelude(), this.#nodes.retire()]);
+    return (
+      (await within(
+        RETIRE_MS,
+        retiring.catch(() => undefined),
+      )) !== undefined
+    );
   }
 }

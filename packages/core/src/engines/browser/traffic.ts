@@ -1,6 +1,8 @@
 import { type LpError, toLpError } from '@lp/base/errors';
 import type { HeaderMap, Initiator, NetRequest, Network } from '@lp/net/types';
-import { isIpLiteral, isLocalhostName, withoutFragment } from '@lp/net/url';
+import { withoutFragment } from '@lp/net/url';
+import type { CDPSession } from 'playwright-core';
+import type { Channel } from './channel.js';
 import type { Decision, Paused } from './interceptor.js';
 import { relay } from './relay.js';
 import type { Replay, TabHost, Visit } from './types.js';
@@ -15,7 +17,7 @@ const visibleCookies = (headers: HeaderMap): string[] =>
 function fulfill(status: number, headers: HeaderMap, body: Uint8Array, cookies: string[] = []): Decision {
   const kept = Object.entries(headers).filter(([name]) => !NOT_REPLAYED.has(name));
   if (cookies.length) kept.push(['set-cookie', cookies.join('\n')]);
-  return { type: 'fulfill', status, headers: { ...Object.fromEntries(kept), 'cache-control': 'no-store' }, body };
+  return { type: 'fulfill', status, headers: Object.fromEntries(kept), body };
 }
 
 /** Lets a request out if the guards allow it, with the user's extra headers. */
@@ -40,14 +42,22 @@ export class Traffic {
   readonly #answered: string[] = [];
   #initiator: Promise<Initiator> | undefined;
   #userNavigation = false;
+  readonly #session: CDPSession;
+  /** The answer to a write that lp handed over. Chromium takes it for a GET's, and would ask the server on a return. */
+  #kept: (Visit & { entry?: number }) | undefined;
+  #isReturning = false;
   #lastHop: Promise<Initiator> | undefined;
   #fetchedFrom: Initiator | undefined;
 
-  constructor(network: Network, host: TabHost, mainFrameId: string, direct: boolean) {
+  constructor(network: Network, host: TabHost, { session, frameId }: Channel, direct: boolean) {
     this.#host = host;
     this.#direct = direct;
     this.#network = network;
-    this.#mainFrameId = mainFrameId;
+    this.#mainFrameId = frameId;
+    this.#session = session;
+    session.on('Page.frameStartedNavigating', (event) => {
+      if (event.frameId === frameId) this.#isReturning = /^(history|reload|restore)/.test(event.navigationType);
+    });
   }
 
   /** The user is about to navigate. */
@@ -57,9 +67,30 @@ export class Traffic {
     this.#userNavigation = true;
     this.#lastHop = undefined;
     this.#planned.clear();
+    this.#plan({ url, document });
+  }
+
+  #plan({ url, document }: Visit): void {
     if (!document) return;
     this.#planned.set(withoutFragment(url), fulfill(document.status, document.headers, document.bytes));
     this.#fetchedFrom = { url, isPrivate: document.isPrivate };
+  }
+
+  /** The id of the history entry that the tab shows, or is on its way back to. */
+  async #entry(): Promise<number | undefined> {
+    const history = await this.#session.send('Page.getNavigationHistory').catch(() => undefined);
+    return history?.entries[history.currentIndex]?.id;
+  }
+
+  /** The tab has just committed this visit, and is to be given the same again when it comes back to it. */
+  async keep({ url, document }: Visit): Promise<void> {
+    this.#kept = { url, document, entry: await this.#entry() };
+  }
+
+  async #planReturn(url: string): Promise<void> {
+    const kept = this.#kept;
+    if (kept && this.#isReturning && withoutFragment(kept.url) === url && kept.entry === (await this.#entry()))
+      this.#plan(kept);
   }
 
   committed(url: string): void {
@@ -99,6 +130,7 @@ export class Traffic {
       initiator,
       kind: paused.kind === 'document' && !isTop ? 'frame' : paused.kind,
     } as const;
+    if (isTop && !paused.fromPopup) await this.#planReturn(paused.url);
     const replayed = paused.fromPopup ? undefined : await this.#fromJournal(request);
     if (replayed) {
       this.#answered.push(`${paused.method} ${paused.url}`);
@@ -120,10 +152,7 @@ export class Traffic {
     const planned = request.method === 'GET' ? this.#planned.get(request.url) : undefined;
     if (planned) {
       this.#planned.delete(request.url);
-      // Chromium knows by itself that an address or localhost is private.
-      const { hostname } = new URL(request.url);
-      const privateName = this.#fetchedFrom?.isPrivate && !isIpLiteral(hostname) && !isLocalhostName(hostname);
-      return privateName && this.#direct && planned.type === 'fulfill' ? relay(planned) : planned;
+      return this.#fetchedFrom?.isPrivate && this.#direct && planned.type === 'fulfill' ? relay(planned) : planned;
     }
     const response = await this.replay?.answer(request);
     if (!response) return undefined;

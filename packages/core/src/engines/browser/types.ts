@@ -22,8 +22,12 @@ export interface ChromiumSettings {
 export interface Replay {
   /** The tabs that the page opens now are open already. */
   readonly blocksPopups: boolean;
+  /** A script for each frame to run before its own. */
+  readonly prelude: string | undefined;
   /** Undefined lets the request go out. A rejection fails it. */
-  answer(request: NetRequest): Promise<NetResponse> | undefined;
+  answer(request: NetRequest): Promise<NetResponse | undefined>;
+  /** Whether it is keeping the page waiting for this URL. */
+  holds(url: string): boolean;
 }
 
 export interface Commit {
@@ -60,7 +64,7 @@ export interface Visit {
   url: string;
   referrer?: string;
   /** Stands in for the server's answer, when a light engine has fetched it already. */
-  document?: Omit<Commit, 'url'> & { bytes: Uint8Array; isPrivate: boolean };
+  document?: Omit<Commit, 'url'> & { bytes: Uint8Array; isPrivate: boolean; answersWrite?: boolean };
   replay?: Replay;
 }
 
@@ -77,6 +81,12 @@ export interface ChromiumTab extends EngineDocument {
   goto(visit: Visit, signal: AbortSignal): Promise<void>;
   /** Gives Chromium the cookies that the light engines have had since. */
   takeState(): Promise<void>;
+  /** Keeps a replay's prelude from the documents that come later. */
+  dropPrelude(): Promise<void>;
+  /** Runs an expression in each frame, and awaits it. A frame that fails is passed over. */
+  inEveryFrame(expression: string): Promise<void>;
+  /** Resolves when the page has had the answers that a replay has let go. */
+  takeAnswers(): Promise<void>;
   styledSnapshot(): Promise<Snapshot>;
   screenshot(options: { handle?: number; fullPage?: boolean }): Promise<Uint8Array>;
   pdf(): Promise<Uint8Array>;
@@ -87,6 +97,8 @@ export interface ChromiumEngine {
   /** False once Chromium has gone, when a new engine is needed. */
   readonly alive: boolean;
   newTab(host: TabHost): Promise<ChromiumTab>;
+  /** For a page at `url` that is read once. It may wait its turn, and get a tab that another has used. */
+  lendTab(host: TabHost, url: string): Promise<ChromiumTab>;
   /** The tabs that an attached browser already had. */
   existingTabs(): UnboundTab[];
   /** Copies Chromium's cookies to the jar, and with `storage` its localStorage too. */

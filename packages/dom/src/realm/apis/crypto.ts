@@ -1,12 +1,13 @@
 import { call, fromBinary } from '../bridge.js';
 import { domError, interfaces, lazy } from '../dom/idl.js';
 import { unsupported } from '../signals/unsupported.js';
+import { drawn } from '../window/draws.js';
 import { copyBytes } from './bytes.js';
 
 const sha1 = lazy(() => require('@noble/hashes/legacy') as typeof import('@noble/hashes/legacy'));
 const sha2 = lazy(() => require('@noble/hashes/sha2') as typeof import('@noble/hashes/sha2'));
 
-const randomBytes = (length: number) => fromBinary(call('randomBytes', length));
+const randomBytes = (length: number) => fromBinary(drawn(`bytes ${length}`, call('randomBytes', length)));
 
 const HASHES: Record<string, (() => (bytes: Uint8Array) => Uint8Array) | undefined> = {
   'SHA-1': () => sha1().sha1,
@@ -42,11 +43,7 @@ export class Crypto {
   }
 
   randomUUID() {
-    const nibbles = randomBytes(32).values();
-    return 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(/[xy]/g, (place) => {
-      const nibble = (nibbles.next().value ?? 0) & 15;
-      return (place === 'x' ? nibble : (nibble & 3) | 8).toString(16);
-    });
+    return drawn('uuid', call('randomUuid'));
   }
 }
 interfaces({ Crypto, SubtleCrypto });

@@ -1,8 +1,10 @@
+import { TRACED_TIMER_MS } from '@lp/web/engine/trace';
 import { FRAME_MS } from '../../services.js';
 import { call } from '../bridge.js';
 import { defineGlobals } from '../globals.js';
 import { reportError } from '../report.js';
 import { schedule, unschedule } from '../tasks.js';
+import { timerFired } from './draws.js';
 
 type Handler = (...args: unknown[]) => void;
 
@@ -19,6 +21,7 @@ function setTimer(handler: unknown, delay: number, args: unknown[] = [], repeats
   const run = () => {
     if (repeats) timers.set(id, schedule(run, delay, 'timer'));
     else timers.delete(id);
+    if (delay >= TRACED_TIMER_MS) timerFired(delay);
     if (typeof handler === 'function') apply(handler, globalThis, args);
     else call('runInline', `${handler}`);
   };
