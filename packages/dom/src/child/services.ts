@@ -20,6 +20,7 @@ function taskServices(realm: Realm) {
   const { scheduler } = realm.page;
   const tasks = new Map<number, Task<Realm>>();
   const origin = performance.now();
+  const documentNumber = ++realm.page.lastNumber;
   return {
     now: () => Math.ceil((performance.now() - origin) * 10) / 10,
     schedule(id, delay, kind) {
@@ -34,7 +35,7 @@ function taskServices(realm: Realm) {
       else tasks.set(id, scheduler.setTimer(realm, run, time));
     },
     trace(json) {
-      const frame = realm.frame.id === 0 ? undefined : { number: realm.number, url: realm.settings.url };
+      const frame = realm.frame.id === 0 ? undefined : { number: documentNumber, url: realm.settings.url };
       realm.page.send({ type: 'trace', trace: { ...JSON.parse(json), frame } });
     },
     unschedule(id) {

@@ -1,12 +1,17 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, cpus } from 'node:os';
 import { withoutFragment } from '@lp/net/url';
 import type { Channel } from './channel.js';
 
 /** More tabs than this only compete for the cores, unless they are waiting for the network. */
 const EAGER_TABS = Math.max(4, availableParallelism() + 2);
-/** When no tab has come free for this long, they are waiting, and more are opened. */
-const PATIENCE_MS = 1000;
+/** While pages wait for a tab, the cores are looked at this often. If they were idle for this share of it, more tabs open. */
+const LOOK_MS = 500;
+const IDLE_SHARE = 0.25;
+/** However busy the machine is, a page does not wait longer than this behind tabs that never come free. */
+const STUCK_MS = 5000;
 const IDLE_MS = 5000;
+
+const idleMsPerCore = (): number => cpus().reduce((sum, { times }) => sum + times.idle, 0) / cpus().length;
 
 interface Waiter {
   url: string;
@@ -19,7 +24,9 @@ export class TabPool {
   readonly #idle = new Map<Channel, NodeJS.Timeout>();
   readonly #waiting: Waiter[] = [];
   #lent = 0;
-  #patience: NodeJS.Timeout | undefined;
+  #lentAt = 0;
+  #most = EAGER_TABS;
+  #look: NodeJS.Timeout | undefined;
 
   constructor(open: () => Promise<Channel>) {
     this.#open = open;
@@ -29,7 +36,7 @@ export class TabPool {
   borrow(url: string): Promise<Channel> {
     return new Promise((take) => {
       this.#waiting.push({ url, take });
-      this.#lend(EAGER_TABS);
+      this.#lend(this.#most);
     });
   }
 
@@ -37,9 +44,7 @@ export class TabPool {
   giveBack(channel?: Channel): void {
     this.#lent--;
     if (channel) this.#idle.set(channel, setTimeout(() => this.#discard(channel), IDLE_MS).unref());
-    clearTimeout(this.#patience);
-    this.#patience = undefined;
-    this.#lend(EAGER_TABS);
+    this.#lend(this.#most);
   }
 
   /** Chromium has gone, so each waiter is to find that out now. */
@@ -68,13 +73,18 @@ export class TabPool {
       if (!idle && this.#lent >= most) break;
       this.#waiting.shift();
       this.#lent++;
+      this.#lentAt = Date.now();
       waiter.take(idle ?? this.#openOne());
     }
-    if (this.#waiting.length === 0) return;
-    this.#patience ??= setTimeout(() => {
-      this.#patience = undefined;
-      this.#lend(this.#lent + Math.ceil(this.#lent / 2));
-    }, PATIENCE_MS).unref();
+    if (this.#waiting.length === 0 || this.#look) return;
+    const idleBefore = idleMsPerCore();
+    this.#look = setTimeout(() => {
+      this.#look = undefined;
+      const hasRoom = idleMsPerCore() - idleBefore > LOOK_MS * IDLE_SHARE;
+      if (this.#waiting.length > 0 && hasRoom) this.#most += Math.ceil(this.#most / 2);
+      else if (Date.now() - this.#lentAt > STUCK_MS) this.#most++;
+      this.#lend(this.#most);
+    }, LOOK_MS).unref();
   }
 
   #openOne(): Promise<Channel> {
