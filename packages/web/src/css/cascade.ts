@@ -28,6 +28,7 @@ const LAYERS = 1 << 20;
 export interface Applied {
   readonly block: Block;
   readonly origin: Origin;
+  readonly layer: number;
   readonly rank: number;
   readonly importantRank: number;
 }
@@ -35,6 +36,7 @@ export interface Applied {
 export const applied = (block: Block, origin: Origin, layer = 0): Applied => ({
   block,
   origin,
+  layer,
   rank: origin * LAYERS + layer,
   importantRank: (IMPORTANT_ORDER.indexOf(origin) + 1) * LAYERS - layer,
 });

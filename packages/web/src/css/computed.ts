@@ -14,7 +14,7 @@ export type FontUnits = (style: ComputedStyle) => { ex: number; ch: number; line
 
 /** What all the styles of a document share. */
 export interface Environment {
-  readonly viewport: Viewport;
+  viewport: Viewport;
   readonly quirks: boolean;
   readonly fontUnits: FontUnits | undefined;
   registrations: ReadonlyMap<string, Registration>;

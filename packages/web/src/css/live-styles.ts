@@ -1,7 +1,11 @@
 import type { PageElement, PageRoot, ParentNode } from '../read/snapshot.js';
 import { assignedNodes, findElement, isElement, isRoot, rootOf, tokensOf } from '../read/walk.js';
 import type { Watcher } from '../tree/mutate.js';
+import { filledBy } from './animations.js';
+import { cachedByText } from './bounded-cache.js';
+import { applied, ORIGINS } from './cascade.js';
 import { Style } from './computed.js';
+import { Block } from './declarations.js';
 import { ATTRIBUTES, type Changes, ELEMENTS, STATE, TEXT } from './dependencies.js';
 import { CELL_HINTS } from './hints.js';
 import type { Matched } from './matching.js';
@@ -16,6 +20,8 @@ const [NOTHING, ITSELF, SUBTREE] = [0, 1, 2];
 const REACH_DESCENDANTS = new Set([...CELL_HINTS, 'open']);
 /** Properties that matter to children, though they are not inherited. */
 const SHAPES_CHILDREN = /^(?:--|display$|container-)/;
+
+const animationBlock = cachedByText(200_000, (css) => applied(new Block(css), ORIGINS.animation));
 
 const holdsSheet = ({ name }: PageElement) => name === 'style' || name === 'link';
 
@@ -34,6 +40,7 @@ export class LiveStyles extends Styles {
   private readonly watched = new Set<Styled>();
   /** The query containers, each with its size once that is known. */
   private readonly containers = new Map<PageElement, Viewport | undefined>();
+  private readonly animated = new WeakMap<PageElement, string>();
   /** Trees whose stylesheets may have changed. */
   private readonly staleTrees = new Set<PageRoot>();
   private changes: Changes = 0;
@@ -129,6 +136,34 @@ export class LiveStyles extends Styles {
     return hasChanged;
   }
 
+  /** A frame's viewport follows its element. */
+  resize(viewport: Viewport): void {
+    const known = this.environment.viewport;
+    if (viewport.width === known.width && viewport.height === known.height) return;
+    this.environment.viewport = { ...known, ...viewport };
+    for (const tree of this.ruleSets.keys()) this.sheetsChanged(tree);
+    this.rebuildsRoot = true;
+  }
+
+  get viewport(): Viewport {
+    return this.environment.viewport;
+  }
+
+  /** The body of the `@keyframes` that this name means to the element. */
+  keyframes(element: PageElement, name: string): string | undefined {
+    const trees = [element.shadow, rootOf(element), this.document];
+    return trees.map((tree) => tree && this.rulesOf(tree).keyframes.get(name)).find((body) => body !== undefined);
+  }
+
+  /** Sets the declarations that the animations of a script hold on an element. */
+  animate(element: PageElement, css: string): void {
+    this.animated.set(element, css);
+    const styled = this.styled.get(element);
+    // No rematch gives this cascade, so the style is made anew.
+    if (styled) styled.matched = { ...styled.matched, cascade: this.matcher.empty.with(animationBlock('')) };
+    this.mark(element, ITSELF);
+  }
+
   get hasContainers(): boolean {
     return this.containers.size > 0;
   }
@@ -139,10 +174,13 @@ export class LiveStyles extends Styles {
   }
 
   protected override styleFrom(matched: Matched, element: PageElement, parent: Styled | undefined): Style {
-    const style = super.styleFrom(matched, element, parent);
+    let style = super.styleFrom(matched, element, parent);
+    const filled = filledBy(style, (name) => this.keyframes(element, name)) + (this.animated.get(element) ?? '');
+    if (filled)
+      style = super.styleFrom({ ...matched, cascade: matched.cascade.with(animationBlock(filled)) }, element, parent);
     const size = this.containers.get(element);
     if (!style.containerType.includes('size')) this.containers.delete(element);
-    else if (size) return new Style(matched.cascade, parent?.style, this.environment, size);
+    else if (size) return new Style(style.cascade, parent?.style, this.environment, size);
     else this.containers.set(element, undefined);
     return style;
   }

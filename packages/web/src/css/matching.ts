@@ -174,7 +174,7 @@ export class RuleMatcher {
   }
 
   private offer(
-    { selector: written, rule }: Entry,
+    { selector: written, rule, layer, order }: Entry,
     origin: Origin,
     tree: PageRoot,
     subject: PageElement,
@@ -189,8 +189,11 @@ export class RuleMatcher {
       this.watches ??= [];
       this.watches.push({ selector, tree, subject, matched });
     }
-    if (matched && (rule.containers.length === 0 || rule.containers.every((query) => this.isInContainer(query))))
-      this.matches.push({ applied: rule.from(origin), specificity: selector.specificity, order: rule.order, pseudo });
+    if (
+      matched &&
+      (rule.setting.containers.length === 0 || rule.setting.containers.every((query) => this.isInContainer(query)))
+    )
+      this.matches.push({ applied: rule.from(origin, layer.rank), specificity: selector.specificity, order, pseudo });
   }
 
   /** Until layout has told a container's size, the viewport's stands in for it. */

@@ -1,6 +1,4 @@
 import { addTo } from '../read/collections.js';
-import { type Applied, applied, type Origin } from './cascade.js';
-import type { Block } from './declarations.js';
 import { ancestorWords } from './dependencies.js';
 import type { RuleSelector } from './rule-selector.js';
 import { splitOutside, stripComments } from './scan.js';
@@ -14,30 +12,11 @@ interface Layer {
   rank: number;
 }
 
-/** A rule in its place among a tree's sheets. */
-export class PlacedRule {
-  readonly order: number;
-  readonly containers: readonly string[];
-  private readonly block: Block;
-  private readonly layer: Layer;
-  private readonly byOrigin: Applied[] = [];
-
-  constructor({ block, setting }: Rule, layer: Layer, order: number) {
-    this.order = order;
-    this.containers = setting.containers;
-    this.block = block;
-    this.layer = layer;
-  }
-
-  from(origin: Origin): Applied {
-    this.byOrigin[origin] ??= applied(this.block, origin, this.layer.rank);
-    return this.byOrigin[origin];
-  }
-}
-
 export interface Entry {
   selector: RuleSelector;
-  rule: PlacedRule;
+  rule: Rule;
+  layer: Layer;
+  order: number;
 }
 
 /** What a `@property` says. */
@@ -127,9 +106,9 @@ export class RuleSet {
       const layer = layers.get(rule.setting);
       if (!layer) continue;
       this.hasContainerQueries ||= rule.setting.containers.length > 0;
-      const placed = new PlacedRule(rule, layer, this.order++);
+      const order = this.order++;
       for (const selector of rule.selectors) {
-        const entry = { selector, rule: placed };
+        const entry = { selector, rule, layer, order };
         if (selector.crosses) this.crossing.push(entry);
         addTo(this.byKey, selector.key, entry);
       }

@@ -1,5 +1,8 @@
 // Finding one's way in CSS text without being misled by strings, escapes or brackets.
 
+/** White space between the rules that a script has inserted, so that each is parsed once however many follow. */
+export const RULE_BREAK = '\f\r\f';
+
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 const COMMENT_OR_LITERAL =
   /\/\*[\s\S]*?(?:\*\/|$)|\\[\s\S]|"(?:[^"\\\n]+|\\[\s\S])*"?|'(?:[^'\\\n]+|\\[\s\S])*'?|url\([^"')]*\)?/gi;

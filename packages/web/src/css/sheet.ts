@@ -1,4 +1,5 @@
 import { cachedByText } from './bounded-cache.js';
+import { type Applied, applied, type Origin } from './cascade.js';
 import { Block } from './declarations.js';
 import { type RuleSelector, ruleSelectors } from './rule-selector.js';
 import { findOutside, splitOutside, stringIn, stripComments, unescapeCss, wordsOutside } from './scan.js';
@@ -17,12 +18,23 @@ export class Rule {
   readonly setting: Setting;
   readonly block: Block;
   private readonly selectorText: string;
+  private standings: Applied[] = [];
   private parsed: RuleSelector[] | undefined;
 
   constructor(setting: Setting, selectorText: string, declarations: string) {
     this.setting = setting;
     this.selectorText = selectorText;
     this.block = new Block(declarations);
+  }
+
+  /** The same object for the same standing, so that adding a rule to a page leaves the styles of the others as they are. */
+  from(origin: Origin, layer: number): Applied {
+    let standing = this.standings.find((known) => known.origin === origin && known.layer === layer);
+    if (!standing) {
+      standing = applied(this.block, origin, layer);
+      this.standings = [standing, ...this.standings.slice(0, MOST_STANDINGS)];
+    }
+    return standing;
   }
 
   get selectors(): readonly RuleSelector[] {
@@ -57,6 +69,7 @@ export interface Sheet {
 }
 
 const TOP_LEVEL: Setting = { media: [], supports: [], containers: [], layer: [] };
+const MOST_STANDINGS = 8;
 const DEEPEST_NESTING = 32;
 /** Each level of nesting repeats the outer selector once for every `&`. */
 const LONGEST_NESTED_SELECTOR = 20_000;

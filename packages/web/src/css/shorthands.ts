@@ -203,6 +203,10 @@ export function splitShorthand(shorthand: string, value: string): string[] | und
   return isRare && fitsGrammar(shorthand, value) ? longhands.map(() => 'initial') : undefined;
 }
 
+/** Whether Chromium writes it back in one form, however it was written. */
+export const hasFixedForm = (property: string): boolean =>
+  FOUR_SIDES.test(property) || PAIR.test(property) || property === 'flex';
+
 function shortestSides([top, right, bottom, left]: string[]): string {
   return [top, right, bottom, left].slice(0, left !== right ? 4 : bottom !== top ? 3 : right !== top ? 2 : 1).join(' ');
 }

@@ -5,6 +5,7 @@ import { baseUrlOf, resolveUrl } from '../read/urls.js';
 import { filterElements, hasAttribute, tokensOf } from '../read/walk.js';
 import { memoize } from '../tree/memos.js';
 import { isSupported, matchesMedia } from './conditions.js';
+import { RULE_BREAK } from './scan.js';
 import { parseSheet, type Setting, type Sheet } from './sheet.js';
 import type { Viewport } from './values/numbers.js';
 
@@ -55,17 +56,20 @@ export function sourcesOf(root: PageRoot, viewport: Viewport, sheetAt: SheetAt):
     return { sheet, imported };
   }
 
+  const fromRules = (text: string) => text.split(RULE_BREAK).map((rule) => fromText(rule));
+
   const active = sheetOwnersIn(root).filter(
     ({ attribs }) => !/\balternate\b/i.test(attribs.rel ?? '') && matchesMedia(attribs.media ?? '', viewport),
   );
   // Of the sheets that have a title, only those with the first one apply.
   const preferred = active.find(({ attribs }) => attribs.title)?.attribs.title;
-  const owned = active.map((owner) => {
+  const owned = active.flatMap((owner) => {
     if (owner.attribs.title && owner.attribs.title !== preferred) return undefined;
-    if (owner.name === 'style') return fromText(owner.live?.sheet ?? textOf(owner));
+    if (owner.name === 'style')
+      return owner.live?.sheet === undefined ? fromText(textOf(owner)) : fromRules(owner.live.sheet);
     const url = resolveUrl(owner.attribs.href ?? '', baseUrlOf(root));
     return url === undefined ? undefined : fromText(owner.live?.sheet ?? sheetAt(url), url, [url]);
   });
-  const adopted = (root.sheets ?? []).map((text) => fromText(text));
+  const adopted = (root.sheets ?? []).flatMap(fromRules);
   return [...owned, ...adopted].filter((source) => source !== undefined);
 }

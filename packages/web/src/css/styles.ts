@@ -54,7 +54,7 @@ export class Styles implements StyleSource<PageElement> {
   rulesOf(tree: PageRoot): RuleSet {
     let rules = this.ruleSets.get(tree);
     if (!rules) {
-      const { sheetAt, textOnly = false, viewport } = this.options;
+      const [{ sheetAt, textOnly = false }, { viewport }] = [this.options, this.environment];
       rules = ruleSetOf(sourcesOf(tree, viewport, sheetAt), viewport, textOnly);
       this.ruleSets.set(tree, rules);
       if (tree === this.document) this.environment.registrations = rules.registrations;
