@@ -1,10 +1,9 @@
 // The styles that the readers need, for the engines that compute none.
-import type { PageElement, PageRoot, Style as ReadStyle, Snapshot } from '../read/snapshot.js';
+import type { PageElement, PageRoot, Snapshot } from '../read/snapshot.js';
 import { documentOf, findElement, flatChildren, isElement } from '../read/walk.js';
-import type { Style } from './computed.js';
-import { joinShorthand } from './shorthands.js';
 import { sourcesOf } from './sources.js';
 import { pseudoStyleIn, type Styled, Styles } from './styles.js';
+import { summaryOf } from './summary.js';
 import type { Viewport } from './values/numbers.js';
 
 /** Gives a stylesheet's text, or undefined if it cannot be had. */
@@ -45,23 +44,6 @@ async function loadSheets(
   return texts;
 }
 
-/** What differs from the parent's style, or from the initial one. */
-function summarize(style: Style): ReadStyle {
-  const { parent, display, visibility, textTransform, cursor, whiteSpaceCollapse, textWrapMode } = style;
-  const summary: ReadStyle = {};
-  if (display !== 'inline') summary.display = display;
-  if (visibility !== (parent?.visibility ?? 'visible')) summary.visibility = visibility;
-  if (
-    whiteSpaceCollapse !== (parent?.whiteSpaceCollapse ?? 'collapse') ||
-    textWrapMode !== (parent?.textWrapMode ?? 'wrap')
-  )
-    summary.whiteSpace = joinShorthand('white-space', (longhand) => style.text(longhand));
-  if (textTransform !== (parent?.textTransform ?? 'none')) summary.textTransform = textTransform;
-  if (cursor !== (parent?.cursor ?? 'auto')) summary.cursor = cursor;
-  if (style.contentVisibility === 'hidden') summary.contentHidden = true;
-  return summary;
-}
-
 /** The text of `::before` or `::after`: its strings and attributes, or its alternative text if it has any. */
 function generatedText(styled: Styled, side: string): string {
   const { content, display, visibility } = pseudoStyleIn(styled, side) ?? {};
@@ -75,18 +57,13 @@ function generatedText(styled: Styled, side: string): string {
 /** Fills in `live.style`. What lies inside `display: none` is left as it was, since no reader looks at its style. */
 function styleDocument(document: PageRoot, viewport: Viewport, sheets: Map<string, string | undefined>): void {
   const styles = new Styles(document, { viewport, sheetAt: (url) => sheets.get(url), textOnly: true });
-  const summaries = new Map<Style, ReadStyle>();
   const pending: [PageElement, Styled | undefined][] = document.children
     .filter(isElement)
     .map((top) => [top, undefined]);
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [element] = next;
     const styled = styles.compute(element, next[1]);
-    let style = summaries.get(styled.style);
-    if (!style) {
-      style = summarize(styled.style);
-      summaries.set(styled.style, style);
-    }
+    let style = summaryOf(styled.style);
     if (styled.matched.pseudos)
       for (const side of ['before', 'after']) {
         const text = generatedText(styled, side);

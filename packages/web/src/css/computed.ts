@@ -1,3 +1,4 @@
+import type { Style as ReadStyle } from '../read/snapshot.js';
 import { ADJUSTMENTS, adjustOverflow, asBlock, isOutOfFlow } from './adjustments.js';
 import { type Cascade, ORIGINS, type Resolver } from './cascade.js';
 import { longhandValues, type Setter, withoutQuirks } from './declarations.js';
@@ -42,6 +43,8 @@ export class Style implements ComputedStyle, Resolver {
   readonly parent: Style | undefined;
   /** The content box of a query container, once layout has told it. */
   readonly containerSize: Viewport | undefined;
+  /** Kept for `summaryOf`. */
+  summary: ReadStyle | undefined;
   private readonly environment: Environment;
   private readonly root: Style;
   /** The typed values that have been read, in the order of `MEMBERS`. */

@@ -1,4 +1,4 @@
-import type { AnyNode, PageElement, Snapshot } from './snapshot.js';
+import type { AnyNode, ChildNode, PageElement, Snapshot } from './snapshot.js';
 import {
   displayOf,
   isBlock,
@@ -75,6 +75,11 @@ class InnerText {
   private atLineStart = true;
   private inWord = false;
   private sawRow = false;
+  private readonly childrenOf: typeof renderedChildren;
+
+  constructor(childrenOf = renderedChildren) {
+    this.childrenOf = childrenOf;
+  }
 
   private write(text: string): void {
     if (this.breaks > 0 && text) {
@@ -126,7 +131,7 @@ class InnerText {
   addChildren(node: AnyNode, style: TextStyle): void {
     let sawCell = false;
     const isSelect = isElement(node) && node.name === 'select';
-    for (const child of isSelect ? filterElements(node, ({ name }) => name === 'option') : renderedChildren(node)) {
+    for (const child of isSelect ? filterElements(node, ({ name }) => name === 'option') : this.childrenOf(node)) {
       if (isText(child)) this.addText(child.data, style);
       if (!isElement(child) || !isDisplayed(child)) continue;
       const inner = textStyleIn(child, style);
@@ -171,6 +176,21 @@ export function visibleText(node: AnyNode): string {
   if (isText(node)) return style.visible ? normalizeSpaces(node.data) : '';
   const collector = new InnerText();
   collector.addChildren(node, style);
+  return collector.text;
+}
+
+/** The rendered children that are a node's own, and not those of its shadow root, its frame or its host. */
+function ownRenderedChildren(node: AnyNode): readonly ChildNode[] {
+  const shown = renderedChildren(node);
+  if (isElement(node) && node.shadow) return shown.length > 0 ? node.children.filter(isRendered) : shown;
+  return shown[0]?.parent === node ? shown : [];
+}
+
+/** `innerText` as a page's script gets it. */
+export function innerTextOf(element: PageElement): string {
+  if (!isRendered(element)) return textOf(element);
+  const collector = new InnerText(ownRenderedChildren);
+  collector.addChildren(element, textStyleAt(element));
   return collector.text;
 }
 

@@ -27,9 +27,10 @@ const NEVER_RENDERED = new Set([
   ...['marker', 'pattern', 'linearGradient', 'radialGradient', 'filter', 'annotation', 'annotation-xml'],
 ]);
 
-export const styleOf = (element: PageElement): Style => element.live?.style ?? PLAIN;
+export const styleOf = (element: PageElement): Style =>
+  element.live?.style ?? element.owner?.styleOf?.(element) ?? PLAIN;
 
-export const displayOf = (element: PageElement): string => element.live?.style?.display ?? 'inline';
+export const displayOf = (element: PageElement): string => styleOf(element).display ?? 'inline';
 
 /** Whether it takes a line of its own. */
 export function isBlock(display: string): boolean {
@@ -44,11 +45,11 @@ export function isBlock(display: string): boolean {
 
 /** Whether it is drawn, given that its parent shows its children. The links of an image map are, by their image. */
 export const isDisplayed = (element: PageElement): boolean =>
-  (element.live?.style?.display !== 'none' || element.name === 'area') && !NEVER_RENDERED.has(element.name);
+  (styleOf(element).display !== 'none' || element.name === 'area') && !NEVER_RENDERED.has(element.name);
 
 /** `content-visibility: hidden`, which needs a box that can contain its content. */
 const hidesContent = (element: PageElement): boolean =>
-  element.live?.style?.contentHidden === true &&
+  styleOf(element).contentHidden === true &&
   !/^(?:inline|contents|ruby.*|(?:inline-)?table(?!-cell).*)$/.test(displayOf(element));
 
 export const summaryOf = memoize((details: PageElement) => firstChildNamed(details, 'summary'));

@@ -3,7 +3,7 @@
 import type { Memos } from './memos.js';
 import type { Watcher } from './mutate.js';
 import { CDATA, COMMENT, DOCTYPE, DOCUMENT, ELEMENT, FRAGMENT, TEXT } from './node-types.js';
-import type { DocumentState, LiveState, RareData, ShadowInit } from './state.js';
+import type { DocumentState, LiveState, RareData, ShadowInit, Style } from './state.js';
 
 export type ParentNode = PageElement | PageRoot;
 export type ChildNode = PageElement | PageData;
@@ -127,6 +127,8 @@ export class PageRoot extends Container {
   declare state: DocumentState | undefined;
   /** On a document: who hears of each change to a node that it owns. */
   declare watchers: Watcher[] | undefined;
+  /** On a document that works its styles out on demand, in place of `live.style`. */
+  declare styleOf: ((element: PageElement) => Style) | undefined;
 
   constructor(nodeType: typeof DOCUMENT | typeof FRAGMENT) {
     super();
@@ -141,6 +143,7 @@ export class PageRoot extends Container {
     this.ids = undefined;
     this.state = undefined;
     this.watchers = undefined;
+    this.styleOf = undefined;
   }
 }
 
