@@ -121,8 +121,8 @@ export interface DocumentServices {
 
   /** Calls back with `ok`, or with nothing. The text stays outside, since it may be another origin's. */
   loadSource(id: number, init: string, as: SourceType): void;
-  /** Blocks until a stylesheet is loaded. `others`, divided by spaces, are loaded beside it. */
-  stylesheetText(url: string, others: string): string | undefined;
+  /** Fetches the sheet now if it has not come. Undefined when it cannot be loaded. */
+  stylesheetText(url: string): string | undefined;
   /** `script` is `ScriptFacts`. */
   allowsScript(policies: string, script: string): boolean;
   runSource(id: number): void;
@@ -189,8 +189,6 @@ export interface RealmEntry {
   blobText(url: string): string | undefined;
   /** `element` is the number of the action's target, or 0. */
   act(command: number, action: string, element: number): void;
-  /** Tells the kernel of the stylesheets that scripts have edited. */
-  publishSheets(): void;
   evaluate(command: number, expression: string): void;
   back(): boolean;
   leave(): void;

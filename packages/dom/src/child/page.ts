@@ -225,7 +225,6 @@ export class Page {
   #sendSnapshot(): void {
     this.#activity = 'none';
     if (!this.#isStale) return;
-    for (const realm of this.realms) realm.enter(realm.entry.publishSheets);
     const wire = this.top.realm ? this.#snapshots.write(this.top.realm.document, this.init.limits.domNodes) : [];
     if (!wire) {
       this.fail('domNodes');

@@ -6,6 +6,7 @@ import { type Context, constants, createContext, type Module, Script } from 'nod
 import type { PageRoot } from '@lp/web/tree/nodes';
 import type { KernelServices } from '../kernel/contract.js';
 import { KERNEL } from '../kernel/index.js';
+import { type DocumentStyles, showStyles } from '../kernel/styles.js';
 import type { World } from '../kernel/world.js';
 import type { Claim, Failure } from '../protocol.js';
 import type { Bridge, DocumentSettings, RealmEntry, Services } from '../services.js';
@@ -13,6 +14,7 @@ import { OWN_FILE, RunSources } from './call-sites.js';
 import type { Frame } from './frame.js';
 import { Modules } from './modules.js';
 import type { Page } from './page.js';
+import { type Arrival, sourceOf } from './requests.js';
 import type { Chain } from './scheduler.js';
 import { documentServices } from './services.js';
 import type { Source } from './sources.js';
@@ -65,6 +67,9 @@ export class Realm {
   /** The commands that it may still reply to. */
   readonly commands = new Set<number>();
   readonly sources = new RunSources();
+  /** The stylesheets that have been asked for, each with its text unless it failed. */
+  readonly sheets = new Map<string, string | undefined>();
+  readonly styles: DocumentStyles;
   url: string;
   isClosed = false;
   #modules: Modules | undefined;
@@ -78,6 +83,11 @@ export class Realm {
     this.document.url = settings.url;
     this.world.shown.add(this.document);
     this.settings = { ...settings, document: this.world.numberOf(this.document) };
+    this.styles = showStyles(this.document, {
+      viewport: settings.viewport,
+      sheets: this.sheets,
+      loadSheets: (urls) => this.#loadSheets(urls),
+    });
     this.url = settings.url;
     this.scope = scope;
     this.origin = origin;
@@ -104,6 +114,17 @@ export class Realm {
       if (!(isPrimitive(a) && isPrimitive(b) && isPrimitive(c) && isPrimitive(d))) throw new TypeError('Not primitive');
       return (services[name] as (...args: unknown[]) => unknown)(a, b, c, d);
     };
+  }
+
+  #loadSheets(urls: string[]): void {
+    const { requests } = this.page;
+    const started = urls.flatMap((url) => {
+      this.sheets.set(url, undefined);
+      if (this.isClosed || url.startsWith('blob:')) return [];
+      const keep = (arrival: Arrival) => this.sheets.set(url, sourceOf(arrival)?.source.text);
+      return requests.start(this, { url, kind: 'stylesheet' }, keep, undefined, 'css');
+    });
+    for (const id of started) requests.waitFor(id);
   }
 
   get modules(): Modules {
@@ -170,6 +191,7 @@ export class Realm {
   endTask(): boolean {
     const before = this.#changes;
     const changes = this.enter(this.entry.endTask);
+    this.styles.motion.endTask();
     if (typeof changes === 'number') this.#changes = changes;
     return this.#changes !== before;
   }

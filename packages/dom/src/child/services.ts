@@ -4,7 +4,7 @@ import type { RequestInit } from '../protocol.js';
 import { type DocumentServices, FRAME_MS, type FrameNavigation, type RequestProgress } from '../services.js';
 import { frameServices } from './frame.js';
 import { compile, type Realm } from './realm.js';
-import { type Arrival, type LoadedSource, sourceOf } from './requests.js';
+import type { Arrival, LoadedSource } from './requests.js';
 import type { Task } from './scheduler.js';
 import { allowsScript } from './script-policy.js';
 import { inlineSource, type Source } from './sources.js';
@@ -137,7 +137,6 @@ function networkServices(realm: Realm) {
 function scriptServices(realm: Realm) {
   const { requests } = realm.page;
   const scripts = new Map<number, LoadedSource>();
-  const sheets = new Map<string, string | undefined>();
 
   function run(source: Source, url?: string, isOpaque = false): void {
     try {
@@ -156,21 +155,12 @@ function scriptServices(realm: Realm) {
       if (realm.isClosed) return;
       const init: RequestInit = JSON.parse(json);
       requests.loadSource(realm, init, as, (loaded) => {
-        if (as === 'css') sheets.set(init.url, loaded?.source.text);
+        if (as === 'css') realm.sheets.set(init.url, loaded?.source.text);
         else if (loaded) scripts.set(id, loaded);
         realm.entry.run(id, loaded ? 'ok' : '');
       });
     },
-    stylesheetText(url, others) {
-      if (sheets.has(url) || realm.isClosed) return sheets.get(url);
-      const missing = [...new Set([url, ...others.split(' ')])].filter((each) => each && !sheets.has(each));
-      const started = missing.map((each) => {
-        const keep = (arrival: Arrival) => sheets.set(each, sourceOf(arrival)?.source.text);
-        return requests.start(realm, { url: each, kind: 'stylesheet' }, keep, undefined, 'css');
-      });
-      for (const id of started) requests.waitFor(id);
-      return sheets.get(url);
-    },
+    stylesheetText: (url) => realm.styles.sheetAt(url),
     runSource(id) {
       const loaded = scripts.get(id);
       scripts.delete(id);

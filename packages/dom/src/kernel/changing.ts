@@ -140,15 +140,6 @@ export const changing = {
     setAttribute(element, stored, value === null ? undefined : `${value}`, namespace);
     return world.reactions.outcome;
   },
-  /** Nothing hears of it. It is for looking at styles as they were, and must be undone at once. */
-  swapAttribute(world: World, number: number, name: string, value: string | null): string | null {
-    const { attribs } = world.element(number);
-    const old = attribs[name] ?? null;
-    if (value === null) delete attribs[name];
-    else attribs[name] = `${value}`;
-    world.reactions.version++;
-    return old;
-  },
 
   attachShadow(world: World, number: number, json: string): number {
     const host = world.element(number);
@@ -198,13 +189,5 @@ export const changing = {
   setListeners(world: World, number: number, types: string): void {
     const element = world.element(number);
     element.live = { ...element.live, listeners: types ? types.split(' ') : undefined };
-  },
-  setSheetText(world: World, number: number, sheet: string | undefined): void {
-    const element = world.element(number);
-    element.live = { ...element.live, sheet };
-  },
-  setAdoptedSheets(world: World, root: number, texts: string): void {
-    const sheets = (JSON.parse(texts) as unknown[]).map(String);
-    world.root(root).sheets = sheets.length > 0 ? sheets : undefined;
   },
 };

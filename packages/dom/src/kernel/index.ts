@@ -5,6 +5,7 @@
 import { createContext, Script } from 'node:vm';
 import { changing } from './changing.js';
 import { controls } from './controls.js';
+import { css } from './css.js';
 import { lists } from './lists.js';
 import { parsing } from './parser.js';
 import { ranges } from './ranges.js';
@@ -18,7 +19,6 @@ const housekeeping = {
   /** With an `attribute`, only the elements that have it count. */
   hook: (world: World, name: string, attribute: string) => world.reactions.hook(name, attribute),
   observe: (world: World, node: number) => world.reactions.observe(world.node(node)),
-  version: (world: World) => world.reactions.version,
   contentVersion: (world: World) => world.reactions.contentVersion,
 
   /** Frees the numbers in `dead`, and lists the trees that no window shows. Both are JSON. */
@@ -36,4 +36,13 @@ const housekeeping = {
   },
 };
 
-export const KERNEL = { ...reading, ...changing, ...lists, ...controls, ...parsing, ...ranges, ...housekeeping };
+export const KERNEL = {
+  ...reading,
+  ...changing,
+  ...lists,
+  ...controls,
+  ...parsing,
+  ...ranges,
+  ...css,
+  ...housekeeping,
+};

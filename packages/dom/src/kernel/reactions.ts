@@ -15,8 +15,6 @@ function changesContent(mutation: Mutation): boolean {
 }
 
 export class Reactions {
-  /** Rises with each mutation. */
-  version = 0;
   /** Rises with each change to the nodes, text or attributes of a document, but for style and class. */
   contentVersion = 0;
   /** The names of the custom elements that have been defined. */
@@ -71,7 +69,6 @@ export class Reactions {
   readonly watcher: Watcher = (mutation) => {
     const { target } = mutation;
     const connected = isConnected(target);
-    this.version++;
     if (connected && changesContent(mutation)) this.contentVersion++;
     if (this.#isObserved(target)) this.push(this.#recordOf(mutation));
     if (mutation.type === 'childList') this.#childList(mutation, connected);

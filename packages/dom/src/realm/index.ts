@@ -10,7 +10,6 @@ import type { RealmEntry } from '../services.js';
 import { textOfUrl } from './blobs.js';
 import { call, parseJson } from './bridge.js';
 import { act, evaluate } from './commands.js';
-import { publishSheets } from './dom/css/published.js';
 import { onListen } from './dom/events/event-target.js';
 import { pageDocument } from './dom/nodes/document.js';
 import { table } from './dom/nodes/wrappers.js';
@@ -43,7 +42,6 @@ const entry: RealmEntry = {
   },
   baseUrl: () => pageDocument.baseURI,
   blobText: textOfUrl,
-  publishSheets,
   wrappers: table,
   act,
   evaluate,

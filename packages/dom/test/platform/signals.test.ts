@@ -110,7 +110,6 @@ test.each([
     'const d = document.body.appendChild(document.createElement("span")), w = [d.offsetWidth]; d.remove(); out.textContent = "x"',
   ],
   ['the size follows from the styles', 'out.textContent = document.body.clientWidth'],
-  ['an observer only sets a class', 'new IntersectionObserver(([e]) => e.target.classList.add("seen")).observe(b)'],
   [
     'a canvas is only drawn on',
     'document.createElement("canvas").getContext("2d").fillRect(0, 0, 1, 1); out.textContent = "x"',

@@ -39,6 +39,55 @@ probes('styles', {
       log($('p').outerHTML);
     },
   ],
+  'shorthands in a declaration': [
+    '<p></p>',
+    () => {
+      const { style } = $('p');
+      for (const [property, value, ...reads] of [
+        ['margin', '0 0 0', 'margin-left'],
+        ['flex', '1', 'flex-basis'],
+        ['border', '1px solid #F00', 'border-top-color', 'border-width'],
+        ['transform', 'translate(0,.5px) rotate(0)'],
+        ['transition', 'opacity .3s', 'transition-duration'],
+        ['background', 'RED', 'background-color'],
+        ['font-family', "'A B',serif"],
+        ['padding', 'var(--a) 0', 'padding-top'],
+        ['top', '1px; left: 2px'],
+        ['width', '-moz-fit-content'],
+        ['-webkit-user-select', 'none', 'user-select'],
+      ]) {
+        style.cssText = '';
+        style.setProperty(property, value);
+        log(style.cssText, ...reads.map((name) => style.getPropertyValue(name)));
+      }
+      style.cssText = 'padding: 1px 2px; overflow: hidden';
+      style.paddingTop = '';
+      style.overflowY = 'auto';
+      log(style.cssText, style.length);
+    },
+  ],
+  'transitions and animations': [
+    `<style>p{transition:opacity 20ms,width 10ms} .off{opacity:0;width:9px} .in{animation:in 20ms forwards} @keyframes in{to{visibility:hidden}}</style>
+    <p>a</p><b>b</b><i>c</i>`,
+    async () => {
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      $('p').className = 'off';
+      const ended = await once($('p'), 'transitionend');
+      log(ended.propertyName, ended.elapsedTime, getComputedStyle($('p')).opacity);
+      $('b').className = 'in';
+      log(
+        $('b')
+          .getAnimations()
+          .map(({ animationName }) => animationName),
+      );
+      log((await once(document, 'animationend')).animationName, getComputedStyle($('b')).visibility);
+      const animation = $('i').animate({ opacity: [1, 0.5] }, { duration: 10, fill: 'forwards' });
+      await animation.finished;
+      log(getComputedStyle($('i')).opacity);
+      animation.cancel();
+      log(getComputedStyle($('i')).opacity);
+    },
+  ],
   'the cascade': [
     '<link rel=stylesheet href=/sheet.css><style>:root{--c:#00f;font-size:10px} div{color:var(--c);padding:1em 2rem} #a{display:flex!important} @media (max-width:600px){div{opacity:0}} @layer l{#a{position:fixed}} div{position:relative;transition:opacity .15s ease,top 20ms} #a::before{content:"x"}</style><div id=a style="display:none"><span id=b></span></div><p class=gone></p><p class=deep></p><li hidden></li><math><mtable><mtr><mtd></mtd></mtr></mtable></math>',
     () => {

@@ -6,6 +6,7 @@ import './language.js';
 import { defineGlobals, extend, lazyGlobals } from '../globals.js';
 import { settings } from '../settings.js';
 
+const motion = lazy(() => require('../dom/css/motion.js') as typeof import('../dom/css/motion.js'));
 const animations = lazy(() => require('./animations.js') as typeof import('./animations.js'));
 const conveniences = lazy(() => require('./conveniences.js') as typeof import('./conveniences.js'));
 const fonts = lazy(() => require('./fonts.js') as typeof import('./fonts.js'));
@@ -74,11 +75,13 @@ lazyGlobals({
 
 type Evaluator = InstanceType<ReturnType<typeof xpath>['XPathEvaluator']>;
 
-extend(Document.prototype, {
+extend<Document>(Document.prototype, {
   get fonts() {
     return fonts().fonts;
   },
-  getAnimations: () => animations().animationsOf(),
+  getAnimations() {
+    return motion().animationsIn(this, true);
+  },
   evaluate: (...query: Parameters<Evaluator['evaluate']>) => new (xpath().XPathEvaluator)().evaluate(...query),
   createExpression: (...query: Parameters<Evaluator['createExpression']>) => new (xpath().XPathExpression)(...query),
   startViewTransition: (update?: () => unknown) => conveniences().startViewTransition(update),
@@ -94,7 +97,7 @@ extend<Element>(Element.prototype, {
   animate(keyframes: unknown, timing?: number) {
     return animations().animate(this, keyframes, timing);
   },
-  getAnimations() {
-    return animations().animationsOf(this);
+  getAnimations(options?: GetAnimationsOptions) {
+    return motion().animationsIn(this, options?.subtree);
   },
 });

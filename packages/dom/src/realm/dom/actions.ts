@@ -3,7 +3,7 @@
 import type { Action } from '@lp/web/engine/contract';
 import { File } from '../apis/blob.js';
 import { scrolledByUser } from '../signals/scrolling.js';
-import { noteAction } from './css/restyling.js';
+import { noteAction } from './css/listening.js';
 import { asBrowser } from './events/dispatch.js';
 import { fireInputAndChange } from './forms/input.js';
 import { chooseAt } from './forms/options.js';

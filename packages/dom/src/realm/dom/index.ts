@@ -4,7 +4,7 @@ import './nodes/mixins.js';
 import './nodes/wrap.js';
 import './elements/html-element.js';
 import { defineGlobal, extend, lazyGlobals } from '../globals.js';
-import { sheetHolders, styleVersion } from './css/published.js';
+import './css/listening.js';
 import { classOfTag, createElement, HTMLElement } from './elements/create.js';
 import { focusing } from './elements/html-element.js';
 import { eventInFlight, inTask } from './events/dispatch.js';
@@ -17,7 +17,7 @@ import {
   handlerAttributeChanged,
   WINDOW_EVENTS,
 } from './events/handlers.js';
-import { exposeLazily, exposeNow, lazy, lookNative, memo } from './idl.js';
+import { exposeLazily, exposeNow, lazy, lookNative } from './idl.js';
 import { setAttr } from './nodes/attributes.js';
 import {
   CDATASection,
@@ -78,9 +78,10 @@ exposeLazily('HTMLOptionsCollection', () => require('./forms/select.js'));
 exposeLazily('RadioNodeList HTMLFormControlsCollection', () => require('./forms/form.js'));
 exposeLazily('CSS MediaQueryList matchMedia', () => require('./css/namespace.js'));
 exposeLazily('CSSStyleDeclaration', () => require('./css/declaration.js'));
+exposeLazily('CSSTransition CSSAnimation', () => require('./css/motion.js'));
 exposeLazily('getComputedStyle', () => require('./css/computed.js'));
 exposeLazily(
-  'StyleSheet CSSStyleSheet CSSRule CSSStyleRule CSSGroupingRule CSSMediaRule CSSSupportsRule CSSKeyframesRule CSSRuleList StyleSheetList',
+  'StyleSheet CSSStyleSheet CSSRule CSSStyleRule CSSGroupingRule CSSMediaRule CSSSupportsRule CSSKeyframesRule CSSFontFaceRule CSSRuleList StyleSheetList',
   sheets,
 );
 
@@ -125,13 +126,12 @@ for (const { prototype } of [Document, ShadowRoot])
       return liveList(sheets().StyleSheetList, () => sheets().sheetsIn(this));
     },
     get adoptedStyleSheets() {
-      sheetHolders.add(this);
-      return memo<unknown[]>(this, 'adopted', () => []);
+      return sheets().adoptedBy(this);
     },
     set adoptedStyleSheets(list) {
-      memo<unknown[]>(this, 'adopted', () => []).splice(0, Infinity, ...list);
-      sheetHolders.add(this);
-      styleVersion.edits++;
+      sheets()
+        .adoptedBy(this)
+        .splice(0, Infinity, ...list);
     },
     getSelection() {
       return selection().getSelection();

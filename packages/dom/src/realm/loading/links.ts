@@ -1,6 +1,6 @@
 // `link` elements. A stylesheet is fetched only when a script waits for it or needs its rules.
 import { textOfUrl } from '../blobs.js';
-import { call } from '../bridge.js';
+import { ask, call } from '../bridge.js';
 import { fire } from '../dom/events/dispatch.js';
 import { listensFor } from '../dom/events/event-target.js';
 import { tokensOf } from '../dom/idl.js';
@@ -8,7 +8,7 @@ import { pageDocument } from '../dom/nodes/document.js';
 import type { Element } from '../dom/nodes/element.js';
 import { onElement } from '../dom/nodes/hooks.js';
 import { attr, hasAttr } from '../dom/nodes/walk.js';
-import { CONNECTED, OWNER } from '../dom/slots.js';
+import { CONNECTED, NUMBER, OWNER } from '../dom/slots.js';
 import { queueTask } from '../tasks.js';
 import { resolveUrl } from '../urls.js';
 import { holdLoad } from './load-event.js';
@@ -19,17 +19,10 @@ const urlOf = (link: Element): string | undefined => {
   return href ? resolveUrl(href) : undefined;
 };
 
-/** The stylesheet links whose text has not been asked for. */
-const unasked = new Set<Element>();
-
 /** The text of a `link` element's stylesheet, fetched now if it has not been. Undefined when it cannot be loaded. */
 export function stylesheetText(link: object): string | undefined {
   const url = urlOf(link as Element);
-  if (!url || url.startsWith('blob:')) return url && textOfUrl(url);
-  // What needs one sheet goes on to need them all, and each wait blocks the process.
-  const others = [...unasked].map(urlOf).filter((other) => other?.startsWith('http'));
-  unasked.clear();
-  return call('stylesheetText', url, others.join(' '));
+  return url && (url.startsWith('blob:') ? textOfUrl(url) : call('stylesheetText', url));
 }
 
 const isWatched = (link: Element): boolean =>
@@ -58,7 +51,8 @@ const changedLinks = new Set<Element>();
 function linkChanged(link: Element): void {
   if (link[OWNER] !== pageDocument || !link[CONNECTED] || changedLinks.has(link)) return;
   changedLinks.add(link);
-  if (attr(link, 'rel') === 'stylesheet') unasked.add(link);
+  // The kernel cannot fetch what only this document holds.
+  if (urlOf(link)?.startsWith('blob:')) ask('setSheetText', link[NUMBER], stylesheetText(link));
   const release = holdLoad();
   queueTask(() => {
     changedLinks.delete(link);
@@ -68,6 +62,5 @@ function linkChanged(link: Element): void {
 
 onElement('link', {
   connected: linkChanged,
-  disconnected: (link) => unasked.delete(link),
   attribute: (link, name, value, old) => (name === 'href' || name === 'rel') && value !== old && linkChanged(link),
 });

@@ -1,9 +1,6 @@
 // Whether a run of mutations, taken together, changed what a reader would see.
 import { ask } from '../bridge.js';
 import { isVisible } from '../dom/css/rendering.js';
-import { asBefore } from '../dom/css/transitions.js';
-import { parseBlock } from '../dom/css/values.js';
-import type { Element } from '../dom/nodes/element.js';
 import type { Mutation } from '../dom/nodes/mutations.js';
 import type { Node } from '../dom/nodes/node.js';
 import { after, attr, closest, following, isElement, isText, tagOf } from '../dom/nodes/walk.js';
@@ -34,15 +31,7 @@ function contentOf(roots: Iterable<Node>): string {
   return content;
 }
 
-const hides = (style: string | null) =>
-  parseBlock(style ?? '').some(
-    ({ property, value }) =>
-      (property === 'display' && value === 'none') || (property === 'visibility' && value === 'hidden'),
-  );
-
-function wasVisible(element: Element, className: string | null): boolean {
-  return asBefore(new Map([[element, new Map([['class', className]])]]), () => isVisible(element));
-}
+const hides = (style: string | null) => /display:\s*none|visibility:\s*hidden/.test(style ?? '');
 
 /** The text that a mutation wrote, if it is short enough to be a measurement. */
 export function shortTextOf(mutation: Mutation): string {
@@ -80,11 +69,7 @@ export class ContentChanges {
       else if (name === 'hidden')
         this.#check(element, name, () => (attr(element, name) === null) !== (oldValue === null));
       else if (name === 'class')
-        this.#check(
-          element,
-          name,
-          () => isVisible(element) !== wasVisible(element, oldValue) && contentOf([element]) !== '',
-        );
+        this.#check(element, name, () => attr(element, name) !== oldValue && contentOf([element]) !== '');
       else if (name === 'style')
         this.#check(element, name, () => hides(attr(element, name)) !== hides(oldValue) && contentOf([element]) !== '');
     }

@@ -1,5 +1,5 @@
 import { parse, type Selector } from 'css-what';
-import { stripComments } from '../styles/scan.js';
+import { stripComments } from '../../css/scan.js';
 
 const STRING_OR_ESCAPE = /\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/gis;
 const IDENTIFIER = String.raw`(?:--|-?[a-z_\u0080-\uffff])[\w\u0080-\uffff-]*`;

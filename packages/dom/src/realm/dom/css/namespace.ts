@@ -1,18 +1,17 @@
 // `CSS` and `matchMedia`.
 import { escapeIdentifier } from '@lp/web/read/selectors/syntax';
-import { isSupported, matchesMedia } from '@lp/web/read/styles/conditions';
+import { ask } from '../../bridge.js';
 import { settings } from '../../settings.js';
 import { type Callback, EventTarget } from '../events/event-target.js';
 import { defineHandlers } from '../events/handlers.js';
 import { asInterface } from '../idl.js';
-import { isProperty } from './declaration.js';
 
 export const CSS = {
   escape: (name: string) => escapeIdentifier(`${name}`),
   supports(condition: string, value?: string) {
-    const test = value === undefined ? `${condition}` : `${condition}: ${value}`;
-    const property = /^\(?\s*([\w-]+)\s*:[^:]*$/.exec(test)?.[1];
-    return (!property || isProperty(property)) && isSupported(/^[\w-]+\s*:/.test(test) ? `(${test})` : test);
+    return value === undefined
+      ? ask('supports', `${condition}`) || ask('supports', `(${condition})`)
+      : ask('supports', `(${condition}: ${value})`);
   },
   registerProperty() {},
 };
@@ -30,7 +29,7 @@ export class MediaQueryList extends EventTarget {
     return this.#media;
   }
   get matches() {
-    return matchesMedia(this.#media, settings.viewport);
+    return ask('matchesMedia', settings.document, this.#media);
   }
   addListener(callback: Callback) {
     this.addEventListener('change', callback);

@@ -1,29 +1,20 @@
-// The stylesheets that scripts hold, whose text a snapshot must carry in place of the markup's.
-import { ask, plainJson } from '../../bridge.js';
-import { peek } from '../idl.js';
-import type { Node } from '../nodes/node.js';
-import { isElement } from '../nodes/walk.js';
-import { CONNECTED, NUMBER, STATE } from '../slots.js';
-import type { CSSStyleSheet } from './sheets.js';
+// The kernel hears of a script's edits to stylesheets when styles are needed, or the task ends: CSS-in-JS makes thousands.
+import { ask } from '../../bridge.js';
+import { afterTask } from '../../tasks.js';
 
-/** The `style` and `link` elements whose sheet has been asked for, and the roots that have adopted some. */
-export const sheetHolders = new Set<Node>();
+/** Each tells the kernel of one sheet or one list of adopted sheets. */
+export const unpublished = new Set<() => void>();
 
 export function publishSheets(): void {
-  for (const holder of sheetHolders) {
-    if (!holder[CONNECTED]) continue;
-    if (isElement(holder))
-      ask(
-        'setSheetText',
-        holder[NUMBER],
-        peek<{ sheet?: CSSStyleSheet }>(holder, 'sheet')?.sheet?.[STATE].editedText(),
-      );
-    else {
-      const texts = (peek<CSSStyleSheet[]>(holder, 'adopted') ?? []).map((sheet) => sheet[STATE].text());
-      ask('setAdoptedSheets', holder[NUMBER], plainJson(texts));
-    }
-  }
+  if (unpublished.size === 0) return;
+  for (const publish of unpublished) publish();
+  unpublished.clear();
 }
 
-/** Rises with each change to a tree or a stylesheet. */
-export const styleVersion = { edits: 0, now: (): number => styleVersion.edits + ask('version') };
+afterTask(publishSheets);
+
+/** `ask`, for whatever depends on styles. */
+export const askStyled = ((name: never, a: never, b: never, c: never, d: never) => {
+  publishSheets();
+  return (ask as (...args: unknown[]) => unknown)(name, a, b, c, d);
+}) as typeof ask;

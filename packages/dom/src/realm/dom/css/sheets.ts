@@ -1,17 +1,18 @@
 // Stylesheets as scripts see them. A rule stays text until a script looks inside it: CSS-in-JS inserts thousands.
-import { findOutside, stripComments } from '@lp/web/read/styles/scan';
+import { findOutside, RULE_BREAK, stripComments } from '@lp/web/css/scan';
+import { ask, plainJson } from '../../bridge.js';
 import { stylesheetText } from '../../loading/links.js';
 import { settings } from '../../settings.js';
 import { urlAttribute } from '../elements/reflect.js';
-import { constants, domError, hasToken, interfaces, memo } from '../idl.js';
+import { constants, domError, hasToken, interfaces, isIndex, memo } from '../idl.js';
 import { liveList, makeList } from '../nodes/collections.js';
 import type { Element } from '../nodes/element.js';
 import type { Node } from '../nodes/node.js';
 import { attr, hasAttr, textOf } from '../nodes/walk.js';
-import { CONNECTED, LOCAL_NAME, STATE } from '../slots.js';
+import { nodesAt } from '../nodes/wrappers.js';
+import { CONNECTED, LOCAL_NAME, NUMBER, STATE } from '../slots.js';
 import { styleOver } from './declaration.js';
-import { sheetHolders, styleVersion } from './published.js';
-import { queryAll } from './query.js';
+import { unpublished } from './published.js';
 
 function splitRules(text: string): string[] {
   const [css, rules] = [stripComments(text), [] as string[]];
@@ -29,6 +30,8 @@ function splitRules(text: string): string[] {
 class Rules {
   #rules: CSSRule[] | undefined;
   isEdited = false;
+  /** The documents and shadow roots that have adopted the sheet. */
+  readonly adopters = new Set<WeakRef<Node>>();
 
   constructor(
     readonly sheet: () => CSSStyleSheet,
@@ -44,24 +47,28 @@ class Rules {
     return this.isEdited
       ? this.list()
           .map((rule) => rule[STATE].text())
-          .join('\n')
+          .join(this === this.sheet()[STATE] ? RULE_BREAK : '\n')
       : this.source();
   }
 
-  /** Undefined while the rules are those of the markup. */
-  editedText(): string | undefined {
-    return this.sheet().disabled ? '' : this.isEdited ? this.text() : undefined;
-  }
-
   edited(): void {
-    this.isEdited = this.sheet()[STATE].isEdited = true;
-    styleVersion.edits++;
+    const { [STATE]: top } = this.sheet();
+    this.isEdited = top.isEdited = true;
+    unpublished.add(top.publish);
   }
 
   replace(text: string): void {
-    [this.source, this.#rules] = [() => text, undefined];
-    styleVersion.edits++;
+    [this.source, this.#rules, this.isEdited] = [() => text, undefined, false];
+    unpublished.add(this.publish);
   }
+
+  readonly publish = (): void => {
+    const sheet = this.sheet();
+    const { ownerNode: owner, disabled } = sheet;
+    if (owner && sheetOf(owner) === sheet)
+      ask('setSheetText', owner[NUMBER], disabled ? '' : this.isEdited ? this.text() : undefined);
+    for (const adopter of this.adopters) if (!publishAdopted(adopter.deref())) this.adopters.delete(adopter);
+  };
 
   insert(text: string, index = 0): number {
     const rules = splitRules(`${text}`);
@@ -132,7 +139,7 @@ export class CSSStyleRule extends CSSRule {
   get style() {
     const state = this[STATE];
     const write = (body: string) => Object.assign(state, { body }).parent.edited();
-    return memo(this, 'style', () => styleOver({ read: () => state.body ?? '', write }));
+    return memo(this, 'style', () => styleOver({ block: () => state.body ?? '', write, rule: this }));
   }
 }
 
@@ -206,7 +213,6 @@ makeList(StyleSheetList);
 export class StyleSheet {
   ownerNode: Element | null = null;
   href: string | null = null;
-  disabled = false;
 
   get type() {
     return 'text/css';
@@ -225,6 +231,15 @@ export class CSSStyleSheet extends StyleSheet {
     () => '',
   );
 
+  #isDisabled = false;
+
+  get disabled() {
+    return this.#isDisabled;
+  }
+  set disabled(value) {
+    this.#isDisabled = !!value;
+    unpublished.add(this[STATE].publish);
+  }
   get cssRules() {
     if (this.href && !this.href.startsWith(`${settings.origin}/`) && !hasAttr(this.ownerNode as Element, 'crossorigin'))
       throw domError(
@@ -289,7 +304,6 @@ export function sheetOf(owner: Element): CSSStyleSheet | null {
     ownerNode: owner,
     href: isLink ? urlAttribute(owner, 'href') : null,
   });
-  sheetHolders.add(owner);
   let text = isLink ? undefined : source;
   sheet[STATE] = new Rules(
     () => sheet,
@@ -299,4 +313,27 @@ export function sheetOf(owner: Element): CSSStyleSheet | null {
 }
 
 export const sheetsIn = (root: Node): CSSStyleSheet[] =>
-  queryAll(root, 'style, link').flatMap((owner) => sheetOf(owner) ?? []);
+  nodesAt<Element>(ask('sheetOwners', root[NUMBER])).flatMap((owner) => sheetOf(owner) ?? []);
+
+/** False if the root is gone. */
+function publishAdopted(root: Node | undefined): boolean {
+  if (!root) return false;
+  const texts = adoptedBy(root).map((sheet) => (sheet.disabled ? '' : sheet[STATE].text()));
+  ask('setAdoptedSheets', root[NUMBER], plainJson([...texts]));
+  return true;
+}
+
+/** A root's `adoptedStyleSheets`, which a page may change in place. */
+export const adoptedBy = (root: Node): CSSStyleSheet[] =>
+  memo(root, 'adopted', () => {
+    const [reference, publish] = [new WeakRef(root), () => void publishAdopted(root)];
+    return new Proxy<CSSStyleSheet[]>([], {
+      set(list, key, sheet: CSSStyleSheet) {
+        if (isIndex(key) && !sheet?.[STATE]?.adopters)
+          throw new TypeError("Failed to convert value to 'CSSStyleSheet'.");
+        if (isIndex(key)) sheet[STATE].adopters.add(reference);
+        unpublished.add(publish);
+        return Reflect.set(list, key, sheet);
+      },
+    });
+  });

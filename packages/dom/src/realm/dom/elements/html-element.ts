@@ -1,5 +1,7 @@
 // The members of every HTML element, and those that SVG and MathML elements share with them.
+
 import { extend } from '../../globals.js';
+import { askStyled } from '../css/published.js';
 import { dispatchAny } from '../events/dispatch.js';
 import { eventType } from '../events/event-types.js';
 import { defineHandlers, GLOBAL_EVENTS } from '../events/handlers.js';
@@ -11,7 +13,7 @@ import { createFragment } from '../nodes/fragment.js';
 import type { Node } from '../nodes/node.js';
 import { insert, replace, replaceAll } from '../nodes/tree.js';
 import { attr, hasAttr, tagOf } from '../nodes/walk.js';
-import { ACTIVATE, HTML, OWNER, PARENT, TOP_LAYER } from '../slots.js';
+import { ACTIVATE, HTML, NUMBER, OWNER, PARENT, TOP_LAYER } from '../slots.js';
 import { createElement, HTMLElement } from './create.js';
 import { integerAttribute, reflect } from './reflect.js';
 import { editingHostOf, isDisabled } from './states.js';
@@ -19,7 +21,6 @@ import { editingHostOf, isDisabled } from './states.js';
 export const focusing = lazy(() => require('../input/focus.js') as typeof import('../input/focus.js'));
 export const overlays = lazy(() => require('./overlays.js') as typeof import('./overlays.js'));
 const declarations = lazy(() => require('../css/declaration.js') as typeof import('../css/declaration.js'));
-const innerText = lazy(() => require('../css/inner-text.js') as typeof import('../css/inner-text.js'));
 const internals = lazy(() => require('../forms/internals.js') as typeof import('../forms/internals.js'));
 
 const ARIA =
@@ -127,13 +128,13 @@ extend<Element>(HTMLElement.prototype, {
     setAttr(this, 'popover', value === null ? null : `${value}`);
   },
   get innerText() {
-    return innerText().innerTextOf(this);
+    return askStyled('innerText', this[NUMBER]);
   },
   set innerText(text) {
     replaceAll(this, linesOf(this, text));
   },
   get outerText() {
-    return innerText().innerTextOf(this);
+    return askStyled('innerText', this[NUMBER]);
   },
   set outerText(text) {
     if (this[PARENT]) replace(this, linesOf(this, text));

@@ -1,5 +1,4 @@
 import { ask } from '../../bridge.js';
-import { noteRestyle } from '../css/restyling.js';
 import { domError } from '../idl.js';
 import { ATTRS, NUMBER } from '../slots.js';
 import type { Element } from './element.js';
@@ -28,6 +27,5 @@ export const findAttributeNS = (element: Element, namespace: string | null, loca
 
 /** A null value removes it. With a `namespace`, even an empty one, the name keeps its case. */
 export function setAttr(element: Element, name: string, value: string | null, namespace?: string): void {
-  noteRestyle(element, name);
   settle(ask('setAttribute', element[NUMBER], name, value, namespace));
 }

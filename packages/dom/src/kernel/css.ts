@@ -1,0 +1,91 @@
+// What the bindings ask about styles.
+import type { Style } from '@lp/web/css/computed';
+import { isSupported, matchesMedia } from '@lp/web/css/conditions';
+import { declarationsIn } from '@lp/web/css/declaration-list';
+import { isShorthand, LONGHANDS, PROPERTY_NAMES, propertyNamed } from '@lp/web/css/properties';
+import { joinShorthand } from '@lp/web/css/shorthands';
+import { sheetOwnersIn } from '@lp/web/css/sources';
+import { innerTextOf, textOf } from '@lp/web/read/text';
+import { isRendered, isVisible } from '@lp/web/read/visibility';
+import { rootOf } from '@lp/web/read/walk';
+import type { PageElement } from '@lp/web/tree/nodes';
+import { stylesOf } from './styles.js';
+import type { World } from './world.js';
+
+/** Undefined unless it is in a document that a window shows. */
+function styleOf(element: PageElement, pseudo = ''): Style | undefined {
+  const owner = stylesOf(element);
+  if (!owner?.has(element)) return undefined;
+  return pseudo ? owner.styles.styleOfAnyPseudo(element, pseudo) : owner.styles.styleOf(element);
+}
+
+/** What `getComputedStyle` gives for a longhand or a custom property. */
+function resolvedValue(style: Style, longhand: string, pseudo: string): string {
+  const value = style.text(longhand);
+  if (longhand === 'content') return value === 'normal' && (pseudo === 'before' || pseudo === 'after') ? 'none' : value;
+  const isItem = () => /flex|grid/.test(style.parent?.display ?? '');
+  return /^min-(?:width|height)$/.test(longhand) && value === 'auto' && !isItem() ? '0px' : value;
+}
+
+const inlineDeclarations = (element: PageElement) =>
+  declarationsIn(element.attribs.style ?? '', element.owner?.mode === 'quirks');
+
+/** A declaration block is the number of the element whose `style` attribute it is, or else its text. */
+const declarationsOf = (world: World, block: number | string) =>
+  typeof block === 'number' ? inlineDeclarations(world.element(block)) : declarationsIn(block);
+
+export const css = {
+  propertyNamed: (_world: World, name: string) => propertyNamed(name),
+  propertyNames: (_world: World) => PROPERTY_NAMES().join(' '),
+  longhandNames: (_world: World) => [...LONGHANDS.keys()].sort().join(' '),
+  supports: (_world: World, condition: string) => isSupported(condition),
+  matchesMedia(world: World, document: number, queries: string): boolean {
+    const owner = stylesOf(world.root(document));
+    return owner !== undefined && matchesMedia(queries, owner.host.viewport);
+  },
+
+  declaredText: (world: World, block: number | string) => declarationsOf(world, block).text,
+  declaredNames: (world: World, block: number | string) => JSON.stringify(declarationsOf(world, block).longhands),
+  declaredValue: (world: World, block: number | string, name: string) => declarationsOf(world, block).value(name),
+  isImportant: (world: World, block: number | string, name: string) => declarationsOf(world, block).isImportant(name),
+  /** The block's text with one property set, or removed by an empty value. Undefined if that changes nothing. */
+  declaredWith: (world: World, block: number | string, name: string, value: string, important: boolean) =>
+    declarationsOf(world, block).textWith(name, value, important),
+
+  computedValue(world: World, number: number, name: string, pseudo: string): string {
+    const [style, property] = [styleOf(world.element(number), pseudo), propertyNamed(name)];
+    if (!style || !property) return '';
+    const resolved = (longhand: string) => resolvedValue(style, longhand, pseudo);
+    return isShorthand(property) ? joinShorthand(property, resolved) : resolved(property);
+  },
+  isRendered: (world: World, element: number) =>
+    !!styleOf(world.element(element)) && isRendered(world.element(element)),
+  isVisible: (world: World, element: number) => !!styleOf(world.element(element)) && isVisible(world.element(element)),
+  innerText(world: World, number: number): string {
+    const element = world.element(number);
+    return styleOf(element) ? innerTextOf(element) : textOf(element);
+  },
+
+  sheetOwners: (world: World, root: number) => world.list(sheetOwnersIn(world.root(root))),
+  /** With no `sheet`, its rules are again those of its text or its address. */
+  setSheetText(world: World, number: number, sheet: string | undefined): void {
+    const element = world.element(number);
+    element.live = { ...element.live, sheet: sheet === undefined ? undefined : `${sheet}` };
+    stylesOf(element)?.sheetsChanged(rootOf(element));
+  },
+  setAdoptedSheets(world: World, number: number, texts: string): void {
+    const [root, sheets] = [world.root(number), (JSON.parse(texts) as unknown[]).map(String)];
+    root.sheets = sheets.length > 0 ? sheets : undefined;
+    stylesOf(root)?.sheetsChanged(root);
+  },
+
+  watchMotion: (world: World, root: number) => stylesOf(world.node(root))?.motion.watch(world.parent(root)),
+  /** Each `Movement` since the last call, as JSON, where an endless animation has `null` iterations. */
+  takeMotion(world: World, document: number): string {
+    const movements = stylesOf(world.root(document))?.motion.take() ?? [];
+    return JSON.stringify(movements.map(([element, ...rest]) => [world.numberOf(element), ...rest]));
+  },
+  /** Sets the declarations that a script's animations hold on an element. */
+  holdStyles: (world: World, element: number, declarations: string) =>
+    stylesOf(world.element(element))?.styles.animate(world.element(element), `${declarations}`),
+};
