@@ -32,7 +32,6 @@ export interface DocumentSettings {
   parentFrame?: number;
   /** False in a sandboxed frame without `allow-scripts`. */
   scripting: boolean;
-  allowsForms: boolean;
 }
 
 export type RequestProgress =

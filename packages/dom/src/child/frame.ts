@@ -79,7 +79,6 @@ export class Frame {
         frame: this.id,
         parentFrame: owner?.frame.id,
         scripting: this.allows('allow-scripts'),
-        allowsForms: this.allows('allow-forms'),
       },
       inherits ? heir.scope : isOpaque && owner ? -1 : (scope ?? -1),
       inherits ? heir.origin : isOpaque ? `null ${++page.lastNumber}` : origin,

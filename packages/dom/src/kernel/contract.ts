@@ -62,6 +62,7 @@ export type Reaction =
   | [type: 'cloned', copy: number, original: number]
   /** The parser made this script, and has yet to insert it. */
   | [type: 'parsed', script: number, parser: number]
+  | [type: 'steps', element: number, steps: number]
   /** A tree that was set aside is in use again. */
   | [type: 'wake', node: number];
 

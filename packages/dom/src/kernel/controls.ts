@@ -1,32 +1,20 @@
 // The state of form controls, for the bindings.
 import { entryListOf } from '@lp/web/forms/entries';
-import { choose, resetSelect, setSelected } from '@lp/web/forms/options';
-import {
-  numberOf,
-  resetField,
-  selectionOf,
-  setChecked,
-  setNumber,
-  setSelection,
-  setValue,
-  stepBy,
-} from '@lp/web/forms/values';
+import { choose, setSelected } from '@lp/web/forms/options';
+import { numberOf, selectionOf, setChecked, setNumber, setSelection, setValue, stepBy } from '@lp/web/forms/values';
 import {
   buttonKind,
   controlOf,
   controlValue,
-  editingHostOf,
   formOwnerOf,
   inputType,
   isChecked,
+  isContentEditable,
   isDisabled,
   isSelected,
   mirrorsValue,
   optionElementsOf,
-  radioGroupOf,
-  sanitizeValue,
   selectedOptionsOf,
-  withAsciiDomains,
 } from '@lp/web/read/controls';
 import { problemsOf, validationMessageOf, willValidate } from '@lp/web/read/validity';
 import { setAttribute, setLive, setUserState, touch } from '@lp/web/tree/mutate';
@@ -68,8 +56,7 @@ export const controls = {
   isDisabled: read(isDisabled),
   formOwner: find(formOwnerOf),
   labeledControl: find(controlOf),
-  editingHost: find(editingHostOf),
-  radioGroup: (world: World, radio: number) => world.list(radioGroupOf(world.element(radio))),
+  isEditable: read(isContentEditable),
 
   value: read(controlValue),
   setValue: change(setFieldValue),
@@ -87,7 +74,6 @@ export const controls = {
   ),
   selection: read((field) => JSON.stringify(selectionOf(field))),
   setSelection: change(setSelection),
-  reset: change((control) => (control.name === 'select' ? resetSelect(control) : resetField(control))),
 
   isSelected: read(isSelected),
   setSelected: change((option, selected: boolean) => {
@@ -95,13 +81,8 @@ export const controls = {
     setSelected(option, selected);
   }),
   selectedIndex: read((select) => optionElementsOf(select).indexOf(selectedOptionsOf(select)[0] as PageElement)),
-  /** `indexes` is JSON. */
-  chooseAt: change((select, indexes: string) =>
-    choose(
-      select,
-      (JSON.parse(indexes) as number[]).flatMap((index) => optionElementsOf(select)[index] ?? []),
-    ),
-  ),
+
+  chooseAt: change((select, index: number) => chooseOne(select, optionElementsOf(select)[index])),
   chooseValue: change((select, value: string) =>
     chooseOne(
       select,
@@ -125,15 +106,8 @@ export const controls = {
     );
   },
 
-  userState: (world: World, document: number, name: 'focused' | 'hovered') =>
-    world.numberOf(world.root(document).state?.[name === 'focused' ? name : 'hovered']),
-  setUserState: (world: World, document: number, name: 'focused' | 'hovered', element: number) =>
-    setUserState(world.root(document), name, element ? world.element(element) : undefined),
-  setTopLayer: change((element, isOn: boolean) => setLive(element, { topLayer: isOn || undefined })),
-  typed: (world: World, field: number) => world.element(field).rare?.typed,
-  setTyped: change((field, typed: string) => {
-    const value = sanitizeValue(field, typed);
-    rareOf(field).typed = typed;
-    setLive(field, { value: inputType(field) === 'email' ? withAsciiDomains(value) : value });
-  }),
+  focused: (world: World, document: number) => world.numberOf(world.root(document).state?.focused),
+  /** With no event, as a move within the tree keeps it. */
+  keepFocus: (world: World, element: number) =>
+    setUserState(world.document(element), 'focused', world.element(element)),
 };

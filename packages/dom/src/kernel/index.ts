@@ -6,6 +6,7 @@ import { createContext, Script } from 'node:vm';
 import { changing } from './changing.js';
 import { controls } from './controls.js';
 import { css } from './css.js';
+import { input } from './input.js';
 import { lists } from './lists.js';
 import { parsing } from './parser.js';
 import { ranges } from './ranges.js';
@@ -44,5 +45,6 @@ export const KERNEL = {
   ...parsing,
   ...ranges,
   ...css,
+  ...input,
   ...housekeeping,
 };

@@ -86,7 +86,6 @@ const LISTS = {
   tableRows,
   options: (select: ParentNode) => optionElementsOf(select as PageElement),
   selectedOptions: (select: ParentNode) => selectedOptionsOf(select as PageElement),
-  controls: (form: ParentNode) => controlsOf(form as PageElement),
   formElements: (form: ParentNode) => formElements(form as PageElement),
   namedControls: (form: ParentNode, name: string) =>
     formElements(form as PageElement).filter(

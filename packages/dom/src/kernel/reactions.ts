@@ -1,5 +1,6 @@
 // Turns the mutations of a world's documents into what its bindings must hear of. Most concern nobody.
 import { controlChanged } from '@lp/web/forms/changes';
+import { closeOthersInGroup, queueToggle } from '@lp/web/input/overlays';
 import { eachShadowIncluding, isConnected, isElement, isHtml } from '@lp/web/read/walk';
 import { type Mutation, setUserState, type Watcher } from '@lp/web/tree/mutate';
 import type { AnyNode, ChildNode, PageElement, PageRoot } from '@lp/web/tree/nodes';
@@ -114,9 +115,16 @@ export class Reactions {
     eachShadowIncluding(root, (node) => {
       if (!isElement(node)) return;
       if (node.live?.focused) setUserState(document, 'focused', undefined);
+      if (type === 'connected' && node.name === 'details' && 'open' in node.attribs) this.#toggled(node);
       if (this.#isHooked(node) || this.hasDefinition(node))
         this.push([type, this.#world.numberOf(node), this.#world.numberOf(document)]);
     });
+  }
+
+  #toggled(details: PageElement): void {
+    const world = this.#world;
+    this.push(['steps', world.numberOf(details), world.addSteps(queueToggle(details, 'open' in details.attribs))]);
+    closeOthersInGroup(details);
   }
 
   #children(parent: AnyNode | null): void {
@@ -125,6 +133,8 @@ export class Reactions {
   }
 
   #attribute({ target, name, oldValue, namespace }: Extract<Mutation, { type: 'attributes' }>): void {
+    if (target.name === 'details' && name === 'open' && (oldValue === undefined || !(name in target.attribs)))
+      this.#toggled(target);
     if (!target.live?.defined && !name.startsWith('on') && !this.#isHooked(target, name)) return;
     const value = target.attribs[name] ?? null;
     this.push(['attribute', this.#world.numberOf(target), name, value, oldValue ?? null, namespace ?? null]);

@@ -1,5 +1,7 @@
 // The nodes that the documents of one origin in one page may reach, by number. A number means nothing anywhere else,
 // so no document can name a node of another page or origin.
+
+import type { Steps } from '@lp/web/input/steps';
 import { documentOf, eachShadowIncluding, hasChildren, isElement, isRoot } from '@lp/web/read/walk';
 import { DOCUMENT } from '@lp/web/tree/node-types';
 import {
@@ -40,6 +42,8 @@ export class World {
   readonly reactions = new Reactions(this);
   readonly parses = new Map<number, Parse>();
   readonly ranges = new Map<number, LiveRange>();
+  /** Input that is under way, or waits for its task. */
+  readonly steps = new Map<number, Steps<unknown>>();
   /** The documents that a window shows. */
   readonly shown = new Set<PageRoot>();
   /** The bindings' table of wrappers, which same-origin frames share. The kernel never looks into it. */
@@ -57,6 +61,12 @@ export class World {
   /** For anything else that the bindings know by number. */
   nextId(): number {
     return ++this.#lastId;
+  }
+
+  addSteps(steps: Steps<unknown>): number {
+    const id = this.nextId();
+    this.steps.set(id, steps);
+    return id;
   }
 
   node(number: number): AnyNode {

@@ -69,6 +69,13 @@ export interface RareData {
   isDirty?: boolean;
   /** On an image button: where the pointer last hit it. */
   clickedAt?: [x: number, y: number];
+  /** A click on it, or the submission of a form, is under way, and cannot start again. */
+  isClicking?: boolean;
+  isBusy?: boolean;
+  /** On an editable element: a click put the caret somewhere that only the places of its glyphs would tell. */
+  isCaretUnsure?: boolean;
+  /** What its next `toggle` event will say. */
+  toggle?: { oldState: string; newState: string };
   /** On a dialog. */
   returnValue?: string;
   /** On a dialog or popover that is open: what had the focus before, and the button that opened it. */

@@ -1,11 +1,14 @@
+// Runs the steps of input with no script to hear them.
 import { LpError } from '@lp/base/errors';
 import type { Action } from '@lp/web/engine/contract';
+import { chooseFiles, fill, pressOn, selectOptions } from '@lp/web/input/actions';
+import { clickWithMouse, hover } from '@lp/web/input/pointer';
+import type { Steps } from '@lp/web/input/steps';
 import type { PageElement } from '@lp/web/read/snapshot';
-import { isElement } from '@lp/web/read/walk';
-import { click } from './click.js';
-import { fill, select } from './fields.js';
-import { isFocusable } from './focus.js';
-import { press } from './keyboard.js';
+import { documentOf, isElement } from '@lp/web/read/walk';
+import { submit } from './forms.js';
+import { landingOn } from './landing.js';
+import { followLink } from './links.js';
 import type { Tab } from './tab.js';
 
 function elementOf(tab: Tab, handle: number): PageElement {
@@ -17,26 +20,46 @@ function elementOf(tab: Tab, handle: number): PageElement {
   });
 }
 
+function stepsOf(tab: Tab, action: Exclude<Action, { type: 'scroll' }>): Steps {
+  if (action.type === 'press') {
+    const target = action.handle === undefined ? undefined : elementOf(tab, action.handle);
+    return pressOn(tab.enter(target && documentOf(target)), target, action.key);
+  }
+  const element = elementOf(tab, action.handle);
+  tab.enter(documentOf(element));
+  switch (action.type) {
+    case 'click':
+      return clickWithMouse(landingOn(tab, element));
+    case 'hover':
+      return hover({ element, x: 0, y: 0, offsetX: 0, offsetY: 0 });
+    case 'fill':
+      return fill(element, action.value);
+    case 'select':
+      return selectOptions(element, action.indexes);
+    case 'upload':
+      tab.files.set(element, action.files);
+      return chooseFiles(
+        element,
+        action.files.map(({ name }) => name),
+      );
+  }
+}
+
+async function run(tab: Tab, steps: Steps): Promise<void> {
+  for (let next = steps.next(true); !next.done; next = steps.next(true)) {
+    const step = next.value;
+    if (step.type === 'task') await run(tab, step.steps);
+    else if (step.type === 'follow') await followLink(tab, step.target, step.href);
+    else if (step.type === 'submit') await submit(tab, step);
+    else if (step.type === 'unsent') tab.refuseForm(step.reason);
+    else if (step.type === 'signal') tab.signal(step.reason);
+    else if (step.type === 'error') return;
+  }
+}
+
 export async function act(tab: Tab, action: Action): Promise<void> {
   // Nothing that can be read depends on the scroll position.
   if (action.type === 'scroll') return;
-  if (action.type === 'press') {
-    const target = action.handle === undefined ? undefined : elementOf(tab, action.handle);
-    if (target && isFocusable(target)) tab.focus(target);
-    return press(tab, action.key);
-  }
-  const element = elementOf(tab, action.handle);
-  switch (action.type) {
-    case 'click':
-      return click(tab, element);
-    case 'hover':
-      return tab.hover(element);
-    case 'fill':
-      return fill(tab, element, action.value);
-    case 'select':
-      return select(tab, element, action.indexes);
-    case 'upload':
-      tab.files.set(element, action.files);
-      return tab.set(element, { files: action.files.map(({ name }) => name) });
-  }
+  await run(tab, stepsOf(tab, action));
+  tab.changed();
 }

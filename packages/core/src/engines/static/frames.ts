@@ -5,8 +5,9 @@ import type { DocumentSource } from '@lp/web/engine/contract';
 import { forbidsFraming } from '@lp/web/html/framing';
 import { parseHtml, parseIfInert } from '@lp/web/html/parse';
 import { isPageType, toDocumentSource } from '@lp/web/html/source';
+import { framesAround, sandboxAllows } from '@lp/web/input/page';
 import type { PageElement, PageRoot } from '@lp/web/read/snapshot';
-import { framesAround, sandboxAllows, type Tab } from './tab.js';
+import type { Tab } from './tab.js';
 
 export interface LoadedFrame {
   root: PageRoot;

@@ -1,10 +1,11 @@
 // Where a link or a form leads, and in which tab or frame.
 import { withEncodedQuery } from '@lp/web/html/form-encoding';
+import { framesAround, sandboxAllows } from '@lp/web/input/page';
 import type { PageElement, PageRoot } from '@lp/web/read/snapshot';
 import { baseUrlOf, resolveUrl } from '@lp/web/read/urls';
 import { documentOf, findDeep, findElement, hasAttribute, tokensOf } from '@lp/web/read/walk';
 import { navigate, type Request } from './navigation.js';
-import { framesAround, sandboxAllows, type Tab } from './tab.js';
+import type { Tab } from './tab.js';
 
 /** Resolves a URL as its document does: the query is written in the document's encoding. */
 export async function urlFrom(tab: Tab, element: PageElement, written: string): Promise<string | undefined> {

@@ -3,12 +3,14 @@ import { toLpError } from '@lp/base/errors';
 import type { NetRequest } from '@lp/net/types';
 import { withoutFragment } from '@lp/net/url';
 import { parseRefresh, type Refresh } from '@lp/web/html/refresh';
+import { revealFragment } from '@lp/web/input/overlays';
+import { framesAround } from '@lp/web/input/page';
 import type { PageElement, PageRoot } from '@lp/web/read/snapshot';
 import { baseUrlOf, resolveUrl } from '@lp/web/read/urls';
-import { closest, findElement, flatParent, hasAttribute, isHtml } from '@lp/web/read/walk';
-import { elementById } from '@lp/web/tree/ids';
+import { closest, findElement, hasAttribute, isHtml } from '@lp/web/read/walk';
+import { setUserState } from '@lp/web/tree/mutate';
 import { blankFrame, fetchFrame, type LoadedFrame } from './frames.js';
-import { framesAround, type Tab } from './tab.js';
+import type { Tab } from './tab.js';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** Frames nested deeper than this stay empty. */
@@ -30,9 +32,10 @@ export function startDocument(tab: Tab, document: PageRoot): void {
       else if (name === 'meta' && attribs['http-equiv']?.toLowerCase() === 'refresh') {
         const next = parseRefresh(attribs.content ?? '', baseUrlOf(element));
         if (next && next.seconds <= (refresh?.seconds ?? next.seconds)) refresh = next;
-      } else if (attribs.autofocus !== undefined && !tab.focused && !closest(element, isShut)) tab.focus(element);
+      } else if (attribs.autofocus !== undefined && !tab.enter().state?.focused && !closest(element, isShut))
+        setUserState(tab.enter(document), 'focused', element);
     });
-  revealFragment(tab, document);
+  revealFragment(document);
   for (const frame of frames) startFrame(tab, frame);
   if (refresh) scheduleRefresh(tab, document, refresh);
 }
@@ -109,30 +112,8 @@ export function navigate(tab: Tab, document: PageRoot, request: Request, replace
   ) {
     if (!replace) tab.history.push(() => Object.assign(document, { url: from }));
     document.url = request.url;
-    revealFragment(tab, document);
+    revealFragment(document);
     tab.changed();
   } else if (document.host) void loadFrame(tab, document.host, request, replace);
   else tab.host.navigate({ request: { ...request, kind: 'document' }, replace });
-}
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
-/** Opens the `details` and `hidden="until-found"` elements around the target of the URL's fragment. */
-function revealFragment(tab: Tab, document: PageRoot): void {
-  const fragment = /#(.+)/.exec(document.url ?? '')?.[1];
-  if (!fragment) return;
-  const named = (id: string) =>
-    elementById(document, id) ?? findElement(document, ({ name, attribs }) => name === 'a' && attribs.name === id);
-  const target = named(fragment) ?? named(decoded(fragment));
-  for (let at = target; at && at !== document.host; at = flatParent(at)) {
-    if (at.attribs.hidden?.toLowerCase() === 'until-found') delete at.attribs.hidden;
-    const parent = flatParent(at);
-    if (parent?.name === 'details' && at.name !== 'summary') tab.setOpen(parent, true);
-  }
 }

@@ -1,15 +1,8 @@
 import type { Initiator } from '@lp/net/types';
 import type { DocumentHost, DocumentSource, UploadFile } from '@lp/web/engine/contract';
-import type { AnyNode, LiveState, PageElement, PageRoot, Snapshot } from '@lp/web/read/snapshot';
-import { documentOf, isRoot, tokensOf } from '@lp/web/read/walk';
-import { setAttribute, setLive, setUserState } from '@lp/web/tree/mutate';
-
-/** The text of the focused field as typed, before its type's rules apply, and the selected part of it. */
-export interface Editor {
-  text: string;
-  anchor: number;
-  caret: number;
-}
+import type { AnyNode, PageElement, PageRoot, Snapshot } from '@lp/web/read/snapshot';
+import { documentOf, isRoot } from '@lp/web/read/walk';
+import { setUserState } from '@lp/web/tree/mutate';
 
 /** The state of one static page and its frames. The tree is changed in place. */
 export class Tab {
@@ -18,23 +11,17 @@ export class Tab {
   /** Each entry takes back one fragment or frame navigation. */
   readonly history: (() => void)[] = [];
   readonly files = new WeakMap<PageElement, UploadFile[]>();
-  /** Number fields whose typed text is not a number. */
-  readonly badInput = new WeakSet<PageElement>();
-  /** Open popovers and modal dialogs, oldest first. */
-  readonly topLayer = new Set<PageElement>();
   /** The URL that each frame is loading. */
   readonly loading = new Map<PageElement, { url: string }>();
   /** Refreshes that are not yet due. */
   readonly timers = new Map<PageRoot, ReturnType<typeof setTimeout>>();
-  focused: PageElement | undefined;
-  hovered: PageElement | undefined;
-  editor: Editor | undefined;
   closed = false;
 
   readonly #sources = new WeakMap<PageRoot, DocumentSource>();
   readonly #nodes: AnyNode[] = [];
   readonly #handles = new Map<AnyNode, number>();
   readonly #waiters = new Set<() => void>();
+  #actedIn: PageRoot | undefined;
   #snapshot: Snapshot | undefined;
 
   constructor(host: DocumentHost, root: PageRoot, source: DocumentSource) {
@@ -85,30 +72,13 @@ export class Tab {
     return (node.host.frame === node || node.host.shadow === node) && this.holds(node.host);
   }
 
-  set(element: PageElement, state: LiveState): void {
-    setLive(element, state);
-    this.changed();
-  }
-
-  setOpen(element: PageElement, open: boolean): void {
-    setAttribute(element, 'open', open ? '' : undefined);
-    this.changed();
-  }
-
-  focus(element: PageElement | undefined): void {
-    if (element === this.focused) return;
-    if (this.focused) setUserState(documentOf(this.focused), 'focused', undefined);
-    if (element) setUserState(documentOf(element), 'focused', element);
-    this.changed();
-    this.focused = element;
-    this.editor = undefined;
-  }
-
-  hover(element: PageElement): void {
-    if (this.hovered) setUserState(documentOf(this.hovered), 'hovered', undefined);
-    setUserState(documentOf(element), 'hovered', element);
-    this.changed();
-    this.hovered = element;
+  /** The document that takes the keys, which is the one last acted in. */
+  enter(document?: PageRoot): PageRoot {
+    const previous = this.#actedIn && this.holds(this.#actedIn) ? this.#actedIn : this.root;
+    this.#actedIn = document ?? previous;
+    if (this.#actedIn !== previous)
+      for (const name of ['focused', 'hovered'] as const) setUserState(previous, name, undefined);
+    return this.#actedIn;
   }
 
   changed(): void {
@@ -137,20 +107,11 @@ export class Tab {
     this.host.emit({ type: 'signal', signal: { strength: 'certain', reason } });
   }
 
+  refuseForm(reason: string): void {
+    this.warn(`The form was not sent: ${reason}.`);
+  }
+
   warn(text: string): void {
     this.host.emit({ type: 'warning', text });
   }
 }
-
-/** The frames around a node, innermost first. */
-export function framesAround(node: AnyNode): PageElement[] {
-  const frame = documentOf(node).host;
-  return frame ? [frame, ...framesAround(frame)] : [];
-}
-
-/** Whether every one of these frames that is sandboxed has one of the tokens. */
-export const sandboxAllows = (frames: readonly PageElement[], ...tokens: string[]): boolean =>
-  frames.every(
-    ({ attribs: { sandbox } }) =>
-      sandbox === undefined || tokensOf(sandbox.toLowerCase()).some((token) => tokens.includes(token)),
-  );

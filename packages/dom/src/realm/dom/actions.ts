@@ -1,62 +1,44 @@
-// Each action as the events that Chromium sends for it.
-
+// The actions of lp's user.
 import type { Action } from '@lp/web/engine/contract';
 import { File } from '../apis/blob.js';
+import { POINTER } from '../signals/layout.js';
 import { scrolledByUser } from '../signals/scrolling.js';
 import { noteAction } from './css/listening.js';
+import { integerAttribute } from './elements/reflect.js';
 import { asBrowser } from './events/dispatch.js';
-import { fireInputAndChange } from './forms/input.js';
-import { chooseAt } from './forms/options.js';
-import { hasCaret, setFieldValue, setFiles, setSelection } from './forms/values.js';
-import { edit, needsEditor, selectAll } from './input/editing.js';
-import { focus } from './input/focus.js';
-import { landingOn } from './input/hit.js';
-import { press } from './input/keyboard.js';
-import { clickWithMouse, hover } from './input/pointer.js';
+import { fieldOf } from './forms/values.js';
+import { landingOn } from './hit.js';
 import { pageDocument } from './nodes/document.js';
 import type { Element } from './nodes/element.js';
-import { tagOf } from './nodes/walk.js';
-import { STATE } from './slots.js';
+import { perform } from './steps.js';
 
-function fill(control: Element, value: string): void {
-  if (hasCaret(control)) {
-    selectAll(control);
-    focus(control);
-    // The text goes wherever a focus listener has sent the focus.
-    const field = pageDocument[STATE].focused ?? control;
-    if (!value) press('Delete');
-    else if (hasCaret(field)) edit(field, 'insertText', value);
-  } else if (tagOf(control) === 'input') {
-    focus(control);
-    setFieldValue(control, value.trim());
-    fireInputAndChange(control);
-  } else needsEditor();
-}
+/** Without layout, only an image's attributes tell where its centre is. */
+const placeOn = (element: Element) => ({
+  x: POINTER.clientX,
+  y: POINTER.clientY,
+  offsetX: integerAttribute(element, 'width', 0) / 2,
+  offsetY: integerAttribute(element, 'height', 0) / 2,
+});
 
-function perform(action: Action, element: Element | undefined): void {
+function carryOut(action: Action, element: Element | undefined): void {
   if (action.type === 'scroll') scrolledByUser(element, action.x, action.y);
-  else if (action.type === 'press') {
-    if (element && pageDocument[STATE].focused !== element) {
-      focus(element);
-      if (tagOf(element) === 'input') setSelection(element, 0, 0);
-    }
-    press(action.key);
-  } else if (!element) return;
-  else if (action.type === 'click') clickWithMouse(landingOn(element));
-  else if (action.type === 'fill') fill(element, action.value);
-  else if (action.type === 'select') {
-    chooseAt(element, action.indexes);
-    fireInputAndChange(element);
-  } else if (action.type === 'upload') {
-    setFiles(
+  else if (action.type === 'press') perform('press', element ?? pageDocument, action.key);
+  else if (!element) return;
+  else if (action.type === 'click') perform('clickWithMouse', landingOn(element), placeOn(element));
+  else if (action.type === 'fill') perform('fill', element, action.value);
+  else if (action.type === 'select') perform('selectOptions', element, action.indexes);
+  else if (action.type === 'upload') {
+    const files = action.files.map(({ name, type, bytes }) => new File([bytes], name, { type }));
+    fieldOf(element).files = files;
+    perform(
+      'chooseFiles',
       element,
-      action.files.map(({ name, type, bytes }) => new File([bytes], name, { type })),
+      files.map(({ name }) => name),
     );
-    fireInputAndChange(element);
-  } else hover(element);
+  } else perform('hover', element, placeOn(element));
 }
 
 export function act(action: Action, element: Element | undefined): void {
   noteAction();
-  asBrowser(() => perform(action, element));
+  asBrowser(() => carryOut(action, element));
 }

@@ -5,11 +5,11 @@ import './nodes/wrap.js';
 import './elements/html-element.js';
 import { defineGlobal, extend, lazyGlobals } from '../globals.js';
 import './css/listening.js';
+import { ask } from '../bridge.js';
 import { classOfTag, createElement, HTMLElement } from './elements/create.js';
-import { focusing } from './elements/html-element.js';
 import { eventInFlight, inTask } from './events/dispatch.js';
 import { Event } from './events/event.js';
-import { EventTarget } from './events/event-target.js';
+import { addListener, EventTarget, windowTarget } from './events/event-target.js';
 import {
   BODY_EVENTS,
   defineHandlers,
@@ -33,9 +33,10 @@ import { Element } from './nodes/element.js';
 import { DocumentFragment, ShadowRoot } from './nodes/fragment.js';
 import { onElement } from './nodes/hooks.js';
 import { Node } from './nodes/node.js';
+import { settle, steps } from './nodes/reactions.js';
 import { setText } from './nodes/tree.js';
 import { attr } from './nodes/walk.js';
-import { HTML, OWNER, STATE } from './slots.js';
+import { HTML, NUMBER, OWNER, STATE } from './slots.js';
 
 const sheets = lazy(() => require('./css/sheets.js') as typeof import('./css/sheets.js'));
 const foreign = lazy(() => require('./elements/foreign.js') as typeof import('./elements/foreign.js'));
@@ -189,12 +190,16 @@ let hasAutofocused = false;
 function autofocus(element: Element): void {
   if (hasAutofocused || attr(element, 'autofocus') === null || element[OWNER] !== pageDocument) return;
   inTask(() => {
-    if (!hasAutofocused && !pageDocument[STATE].focused) focusing().focus(element);
+    if (!hasAutofocused && !pageDocument[STATE].focused) steps().perform('focus', element);
     hasAutofocused ||= pageDocument[STATE].focused !== null;
   });
 }
 for (const tag of ['input', 'textarea', 'select', 'button'])
   onElement(tag, { onlyWith: 'autofocus', connected: autofocus });
 
-// These classes add their own hooks as they load, which a wrapper makes them do.
-for (const tag of ['details', 'img']) onElement(tag, {});
+// The class adds its own hooks as it loads, which a wrapper makes it do.
+onElement('img', {});
+
+const revealFragment = () => settle(ask('revealFragment', pageDocument[NUMBER]));
+for (const type of ['DOMContentLoaded', 'hashchange'])
+  addListener(windowTarget, type, { callback: revealFragment, capture: true });

@@ -33,7 +33,4 @@ export const ITEMS = Symbol.for('lp.items');
 export const SOURCE = Symbol.for('lp.source');
 export const DEFINITION = Symbol.for('lp.definition');
 
-export const TOP_LAYER = Symbol.for('lp.topLayer');
-export const ACTIVATE = Symbol.for('lp.activate');
-
 export * from '@lp/web/tree/node-types';

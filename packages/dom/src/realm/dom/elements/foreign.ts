@@ -1,13 +1,10 @@
 // SVG and MathML elements.
 import { extend } from '../../globals.js';
 import { layout } from '../../signals/index.js';
-import type { Event } from '../events/event.js';
 import { lazy, memo, named } from '../idl.js';
 import { Element } from '../nodes/element.js';
 import { elementById } from '../nodes/walk.js';
-import { ACTIVATE } from '../slots.js';
 import { addSharedMembers } from './html-element.js';
-import { activateLink } from './links.js';
 import { SVGElement } from './svg-element.js';
 import type { ReflectingKind, StandaloneKind } from './svg-values.js';
 
@@ -55,11 +52,6 @@ const NAMES_BY_TAG = new Map(Object.keys(INTERFACES).map((name) => [name.toLower
 const STANDALONE: StandaloneKind[] = ['Angle', 'Length', 'Matrix', 'Number', 'Point', 'Rect', 'Transform'];
 
 const MEMBERS: Record<string, ThisType<Element> & object> = {
-  A: {
-    [ACTIVATE](event: Event) {
-      return activateLink(this, event);
-    },
-  },
   SVG: {
     ...Object.fromEntries(STANDALONE.map((kind) => [`createSVG${kind}`, () => values().standalone(kind)])),
     createSVGTransformFromMatrix(matrix: DOMMatrix) {

@@ -1,9 +1,8 @@
 // The members of every HTML element, and those that SVG and MathML elements share with them.
 
+import { ask } from '../../bridge.js';
 import { extend } from '../../globals.js';
 import { askStyled } from '../css/published.js';
-import { dispatchAny } from '../events/dispatch.js';
-import { eventType } from '../events/event-types.js';
 import { defineHandlers, GLOBAL_EVENTS } from '../events/handlers.js';
 import { lazy, memo } from '../idl.js';
 import { setAttr } from '../nodes/attributes.js';
@@ -11,15 +10,13 @@ import { createText } from '../nodes/character-data.js';
 import { Element, tokenLists } from '../nodes/element.js';
 import { createFragment } from '../nodes/fragment.js';
 import type { Node } from '../nodes/node.js';
+import { steps } from '../nodes/reactions.js';
 import { insert, replace, replaceAll } from '../nodes/tree.js';
 import { attr, hasAttr, tagOf } from '../nodes/walk.js';
-import { ACTIVATE, HTML, NUMBER, OWNER, PARENT, TOP_LAYER } from '../slots.js';
+import { HTML, NUMBER, OWNER, PARENT } from '../slots.js';
 import { createElement, HTMLElement } from './create.js';
 import { integerAttribute, reflect } from './reflect.js';
-import { editingHostOf, isDisabled } from './states.js';
 
-export const focusing = lazy(() => require('../input/focus.js') as typeof import('../input/focus.js'));
-export const overlays = lazy(() => require('./overlays.js') as typeof import('./overlays.js'));
 const declarations = lazy(() => require('../css/declaration.js') as typeof import('../css/declaration.js'));
 const internals = lazy(() => require('../forms/internals.js') as typeof import('../forms/internals.js'));
 
@@ -52,10 +49,10 @@ export function addSharedMembers(prototype: object): void {
       setAttr(this, 'tabindex', `${value | 0}`);
     },
     focus() {
-      focusing().focus(this);
+      steps().perform('focus', this);
     },
     blur() {
-      focusing().blur(this);
+      steps().perform('blur', this);
     },
   });
 }
@@ -67,17 +64,6 @@ function linesOf(element: Element, text: unknown): Node {
     if (line) insert(fragment, createText(element[OWNER], line), null);
   }
   return fragment;
-}
-
-const clicking = new Set<Element>();
-
-/** A click with no pointer: from a script, a key or a label. */
-export function click(element: Element, send: typeof dispatchAny = dispatchAny): void {
-  if (clicking.has(element) || isDisabled(element)) return;
-  clicking.add(element);
-  const init = { bubbles: true, cancelable: true, composed: true, view: element[OWNER].defaultView, pointerId: -1 };
-  send(element, new (eventType('PointerEvent'))('click', init));
-  clicking.delete(element);
 }
 
 reflect(Element.prototype, { text: 'slot', nullable: ARIA, tokens: 'part' });
@@ -119,7 +105,7 @@ extend<Element>(HTMLElement.prototype, {
     setAttr(this, 'contenteditable', value === 'inherit' ? null : `${value}`);
   },
   get isContentEditable() {
-    return editingHostOf(this) !== null;
+    return ask('isEditable', this[NUMBER]);
   },
   get popover() {
     return attr(this, 'popover') === '' ? 'auto' : attr(this, 'popover');
@@ -140,22 +126,19 @@ extend<Element>(HTMLElement.prototype, {
     if (this[PARENT]) replace(this, linesOf(this, text));
   },
   click() {
-    click(this);
+    steps().perform('click', this);
   },
   showPopover() {
-    overlays().setPopover(this, true);
+    steps().perform('setPopover', this, true);
   },
   hidePopover() {
-    overlays().setPopover(this, false);
+    steps().perform('setPopover', this, false);
   },
   togglePopover(force?: boolean) {
-    overlays().setPopover(this, typeof force === 'boolean' ? force : !this[TOP_LAYER]);
-    return !!this[TOP_LAYER];
+    steps().perform('setPopover', this, typeof force === 'boolean' ? force : !ask('isRaised', this[NUMBER]));
+    return ask('isRaised', this[NUMBER]);
   },
   attachInternals() {
     return internals().attachInternals(this);
-  },
-  [ACTIVATE]() {
-    return tagOf(this) === 'summary' ? overlays().activateSummary(this) : undefined;
   },
 });

@@ -1,14 +1,12 @@
 import { navigate } from '../../navigation.js';
 import { settings } from '../../settings.js';
 import { resolveUrl } from '../../urls.js';
-import type { Event } from '../events/event.js';
-import type { Activation } from '../events/event-target.js';
 import { lazy, tokensOf } from '../idl.js';
 import { setAttr } from '../nodes/attributes.js';
 import type { Element } from '../nodes/element.js';
 import { setText } from '../nodes/tree.js';
 import { attr, textOf } from '../nodes/walk.js';
-import { ACTIVATE, OWNER, STATE } from '../slots.js';
+import { OWNER, STATE } from '../slots.js';
 import type { Behaviour } from './behaviour.js';
 import { urlAttribute } from './reflect.js';
 
@@ -36,27 +34,16 @@ export const referrerPolicyOf = (element: Element): string | undefined =>
     ? 'no-referrer'
     : (attr(element, 'referrerpolicy') ?? undefined);
 
-export function activateLink(anchor: Element, event: Event): Activation | undefined {
-  const href = () => attr(anchor, 'href') ?? attr(anchor, 'xlink:href');
-  if (href() === null) return undefined;
-  return (allowed) => {
-    const written = allowed && anchor[OWNER].defaultView ? href() : null;
-    if (written === null) return;
-    const { ctrlKey, metaKey, shiftKey } = event[STATE].members;
-    const target = ctrlKey || metaKey || shiftKey ? '_blank' : (attr(anchor, 'target') ?? baseTargetOf(anchor));
-    const follow = (address: string) => {
-      const url = resolveUrl(address, anchor[OWNER].baseURI);
-      if (url)
-        navigate({
-          url,
-          target,
-          download: attr(anchor, 'download') ?? undefined,
-          referrerPolicy: referrerPolicyOf(anchor),
-        });
-    };
-    if (settings.encoding === 'UTF-8' || !/^(?!javascript:)[^#]*\?[^#]*[\u0080-\uffff]/.test(written)) follow(written);
-    else void formEncoding().withEncodedQuery(written, settings.encoding).then(follow);
+export function followLink(anchor: Element, written: string, inNewTab: boolean): void {
+  if (!anchor[OWNER].defaultView) return;
+  const target = inNewTab ? '_blank' : (attr(anchor, 'target') ?? baseTargetOf(anchor));
+  const follow = (address: string) => {
+    const url = resolveUrl(address, anchor[OWNER].baseURI);
+    const download = attr(anchor, 'download') ?? undefined;
+    if (url) navigate({ url, target, download, referrerPolicy: referrerPolicyOf(anchor) });
   };
+  if (settings.encoding === 'UTF-8' || !/^(?!javascript:)[^#]*\?[^#]*[\u0080-\uffff]/.test(written)) follow(written);
+  else void formEncoding().withEncodedQuery(written, settings.encoding).then(follow);
 }
 
 function urlOf(anchor: Element): URL | undefined {
@@ -74,9 +61,6 @@ const members: ThisType<Element> & object = {
   },
   toString() {
     return urlAttribute(this, 'href');
-  },
-  [ACTIVATE](event: Event) {
-    return activateLink(this, event);
   },
 };
 

@@ -13,7 +13,7 @@ const form = () => require('../forms/form.js') as typeof import('../forms/form.j
 const controls = () => require('../forms/other-controls.js') as typeof import('../forms/other-controls.js');
 const links = () => require('./links.js') as typeof import('./links.js');
 const tables = () => require('./tables.js') as typeof import('./tables.js');
-const overlays = () => require('./overlays.js') as typeof import('./overlays.js');
+const dialogs = () => require('./dialog.js') as typeof import('./dialog.js');
 const small = () => require('./small.js') as typeof import('./small.js');
 const media = () => require('../../signals/media.js') as typeof import('../../signals/media.js');
 const images = () => require('../../signals/images.js') as typeof import('../../signals/images.js');
@@ -65,8 +65,8 @@ export const INTERFACES: Record<string, [tags: string, describe?: () => Descript
   Canvas: ['canvas', () => ({ number: { width: 300, height: 150 }, behaviour: canvas().canvas })],
   Data: ['data', () => ({ text: 'value' })],
   DataList: ['datalist', () => ({ behaviour: select().datalist })],
-  Details: ['details', () => ({ text: 'name', flag: 'open', behaviour: overlays().details })],
-  Dialog: ['dialog', () => ({ flag: 'open', behaviour: overlays().dialog })],
+  Details: ['details', () => ({ text: 'name', flag: 'open' })],
+  Dialog: ['dialog', () => ({ flag: 'open', behaviour: dialogs().dialog })],
   Div: ['div', () => ({ text: 'align' })],
   DList: ['dl'],
   Embed: ['embed', () => ({ text: 'type width height name', url: 'src' })],

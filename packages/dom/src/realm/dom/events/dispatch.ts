@@ -4,10 +4,11 @@ import { reportError } from '../../report.js';
 import { checkpoint, queueTask } from '../../tasks.js';
 import { parser } from '../nodes/mutations.js';
 import type { Node } from '../nodes/node.js';
+import { steps } from '../nodes/reactions.js';
 import { assignedSlotOf, isShadowIncludingAncestor, rootOf } from '../nodes/walk.js';
-import { ACTIVATE, ATTRS, DOCUMENT, HOST, LISTENERS, PARENT, STATE, TYPE } from '../slots.js';
+import { ATTRS, DOCUMENT, HOST, LISTENERS, PARENT, STATE, TYPE } from '../slots.js';
 import { Event, type EventInit } from './event.js';
-import { type Activation, type EventTarget, type Listener, removeListener } from './event-target.js';
+import { type EventTarget, type Listener, removeListener } from './event-target.js';
 import { eventType } from './event-types.js';
 import { adoptHandlerAttribute, runHandler } from './handlers.js';
 
@@ -102,17 +103,8 @@ function pathOf(target: EventTarget, { [STATE]: state }: Event): { path: EventTa
   return { path, crossesShadow };
 }
 
-function prepareActivation(path: EventTarget[], event: Event): Activation | undefined {
-  const { type, members, bubbles } = event[STATE];
-  if (type !== 'click' || !('button' in members)) return undefined;
-  for (const target of bubbles ? path : path.slice(0, 1)) {
-    const activation = target[ACTIVATE]?.(event);
-    if (activation) return activation;
-  }
-}
-
 /** `shownTarget` stands in for the target, as the document does in the window's `load` event. */
-export function dispatchAny(target: EventTarget, event: Event, shownTarget = target): boolean {
+export function dispatchEvent(target: EventTarget, event: Event, shownTarget = target): boolean {
   const state = event[STATE];
   const { path, crossesShadow } = pathOf(target, event);
   const related = state.members.relatedTarget as EventTarget | null | undefined;
@@ -130,7 +122,6 @@ export function dispatchAny(target: EventTarget, event: Event, shownTarget = tar
 
   state.path = path;
   state.target = shownTarget;
-  const activation = prepareActivation(path, event);
   for (let index = path.length - 1; index >= 0; index--) visit(path[index] as EventTarget, true);
   for (const current of path) visit(current, false);
   state.target = crossesShadow ? retarget(target, path[path.length - 1] as EventTarget) : shownTarget;
@@ -138,14 +129,21 @@ export function dispatchAny(target: EventTarget, event: Event, shownTarget = tar
   state.path = [];
   state.phase = 0;
   state.stopped = state.stoppedAtOnce = false;
-  activation?.(!state.cancelled);
   return !state.cancelled;
+}
+
+/** Also does what a click does, if the event is one. */
+export function dispatchAny(target: EventTarget, event: Event): boolean {
+  const { type, members, bubbles } = event[STATE];
+  if (type !== 'click' || !('button' in members) || !(ATTRS in target)) return dispatchEvent(target, event);
+  const how = { bubbles, isSynthetic: true, inNewTab: !!(members.ctrlKey || members.metaKey || members.shiftKey) };
+  return steps().perform('pageClick', target as unknown as Node, how, () => dispatchEvent(target, event));
 }
 
 /** Dispatches an event of the browser's own, and says whether no listener cancelled it. */
 export function dispatch(target: object, event: object, shownTarget?: object): boolean {
   (event as Event)[STATE].trusted = true;
-  return dispatchAny(target as EventTarget, event as Event, shownTarget as EventTarget | undefined);
+  return dispatchEvent(target as EventTarget, event as Event, shownTarget as EventTarget | undefined);
 }
 
 /** `kind` names a subclass of Event. */

@@ -1,7 +1,7 @@
 import { ask } from '../../bridge.js';
 import { asInterface, domError } from '../idl.js';
 import type { Element } from '../nodes/element.js';
-import { ACTIVATE, LISTENERS, LOCAL_NAME, NUMBER, STATE } from '../slots.js';
+import { LISTENERS, LOCAL_NAME, NUMBER, STATE } from '../slots.js';
 import { dispatchAny } from './dispatch.js';
 import type { Event } from './event.js';
 
@@ -17,9 +17,6 @@ export interface Listener {
   isHandler?: boolean;
   removed?: boolean;
 }
-
-/** Runs after a click was dispatched, and is told whether no listener cancelled it. */
-export type Activation = (allowed: boolean) => void;
 
 const watchers = new Map<string, (target: EventTarget) => void>();
 
@@ -74,8 +71,6 @@ export const windowTarget = globalThis as unknown as EventTarget;
 /** Its constructor sets nothing, as the window inherits from it without having been constructed. */
 export class EventTarget {
   declare [LISTENERS]?: Map<string, Listener[]>;
-  /** Prepares what a click on it does, if anything. */
-  [ACTIVATE]?(event: Event): Activation | undefined;
 
   addEventListener(type: string, callback: Callback | null, options?: Options): void {
     const target = this ?? windowTarget;

@@ -3,8 +3,7 @@ import { ask } from '../../bridge.js';
 import { memo } from '../idl.js';
 import { kernelList, NodeList } from '../nodes/collections.js';
 import type { Element } from '../nodes/element.js';
-import { listOf } from '../nodes/walk.js';
-import { nodeAt, nodesAt } from '../nodes/wrappers.js';
+import { nodeAt } from '../nodes/wrappers.js';
 import { NUMBER } from '../slots.js';
 
 /** The type of an input or button, and the tag of anything else. */
@@ -12,9 +11,5 @@ export const typeOf = (element: Element): string => ask('controlType', element[N
 
 export const isSubmitter = (element: Element): boolean => /^(submit|image)$/.test(typeOf(element));
 export const formOf = (control: Element): Element | null => nodeAt(ask('formOwner', control[NUMBER]));
-export const controlsOf = (form: Element): Element[] => listOf(form, 'controls');
 export const controlOf = (label: Element): Element | null => nodeAt(ask('labeledControl', label[NUMBER]));
 export const labelsOf = (control: Element) => memo(control, 'labels', () => kernelList(NodeList, control, 'labels'));
-
-/** With the radio button itself. */
-export const radioGroupOf = (radio: Element): Element[] => nodesAt(ask('radioGroup', radio[NUMBER]));

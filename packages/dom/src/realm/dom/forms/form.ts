@@ -4,10 +4,10 @@ import { domError, interfaces, isIndex, memo } from '../idl.js';
 import { HTMLCollection, kernelList, NodeList } from '../nodes/collections.js';
 import type { Element } from '../nodes/element.js';
 import { listOf } from '../nodes/walk.js';
+import { numberOf } from '../nodes/wrappers.js';
 import { ITEMS, SOURCE } from '../slots.js';
-import { controlsOf, formOf, isSubmitter, typeOf } from './association.js';
-import { submission } from './other-controls.js';
-import { validate } from './validity.js';
+import { perform } from '../steps.js';
+import { formOf, isSubmitter, typeOf } from './association.js';
 import { fieldValue, isChecked, setChecked } from './values.js';
 
 export class RadioNodeList extends NodeList {
@@ -59,22 +59,22 @@ export const form = {
       return elementsOf(this).length;
     },
     submit() {
-      submission().submit(this, null);
+      perform('submit', this);
     },
     reset() {
-      submission().reset(this);
+      perform('reset', this);
     },
     requestSubmit(submitter: Element | null = null) {
       if (submitter && !isSubmitter(submitter)) throw new TypeError('The specified element is not a submit button.');
       if (submitter && formOf(submitter) !== this)
         throw domError('NotFoundError', 'The specified element is not owned by this form element.');
-      submission().requestSubmit(this, submitter);
+      perform('requestSubmit', this, numberOf(submitter));
     },
     checkValidity() {
-      return validate(controlsOf(this)).length === 0;
+      return perform('validate', this, false);
     },
     reportValidity() {
-      return submission().reportValidity(this);
+      return perform('validate', this, true);
     },
     [Symbol.iterator]() {
       return elementsOf(this).values();

@@ -3,17 +3,14 @@
 import type { File } from '../../apis/blob.js';
 import { ask } from '../../bridge.js';
 import { behaviour } from '../elements/behaviour.js';
-import { isDisabled } from '../elements/states.js';
 import { fire, inTask } from '../events/dispatch.js';
-import type { Activation } from '../events/event-target.js';
 import { domError, lazy, memo } from '../idl.js';
 import type { Element } from '../nodes/element.js';
 import { settle } from '../nodes/reactions.js';
 import { setText } from '../nodes/tree.js';
 import { attr, elementById, textOf } from '../nodes/walk.js';
-import { ACTIVATE, CONNECTED, NUMBER } from '../slots.js';
-import { radioGroupOf, typeOf } from './association.js';
-import { activateButton } from './other-controls.js';
+import { NUMBER } from '../slots.js';
+import { typeOf } from './association.js';
 import { listed } from './validity.js';
 import {
   fieldValue,
@@ -28,11 +25,6 @@ import {
 } from './values.js';
 
 const transfers = lazy(() => require('../../apis/data-transfer.js') as typeof import('../../apis/data-transfer.js'));
-
-export function fireInputAndChange(control: Element): void {
-  fire(control, 'input', { bubbles: true, composed: true });
-  fire(control, 'change', { bubbles: true });
-}
 
 const isSelectable = (control: Element) => hasCaret(control) && !/^(email|number)$/.test(typeOf(control));
 
@@ -91,22 +83,9 @@ const textField: ThisType<Element> & object = {
 
 const setIndeterminate = (box: Element, value: boolean) => settle(ask('setIndeterminate', box[NUMBER], value));
 
-function activateBox(box: Element, isRadio: boolean): Activation {
-  const [wasChecked, wasIndeterminate] = [isChecked(box), ask('isIndeterminate', box[NUMBER])];
-  const chosen = isRadio ? radioGroupOf(box).find(isChecked) : undefined;
-  setChecked(box, isRadio || !wasChecked);
-  setIndeterminate(box, false);
-  return (allowed) => {
-    if (!allowed) {
-      setChecked(chosen ?? box, !!chosen || wasChecked);
-      setIndeterminate(box, wasIndeterminate);
-    } else if (box[CONNECTED] && isChecked(box) !== wasChecked) fireInputAndChange(box);
-  };
-}
-
 const numberOf = (control: Element) => ask('valueAsNumber', control[NUMBER]);
 const setNumber = (control: Element, number: number) => settle(ask('setValueAsNumber', control[NUMBER], number));
-export const stepBy = (control: Element, count: number): void => settle(ask('stepBy', control[NUMBER], Number(count)));
+const stepBy = (control: Element, count: number): void => settle(ask('stepBy', control[NUMBER], Number(count)));
 
 export const input = behaviour(listed, textField, {
   get checked() {
@@ -153,11 +132,6 @@ export const input = behaviour(listed, textField, {
     stepBy(this, -count);
   },
   showPicker() {},
-  [ACTIVATE]() {
-    const type = typeOf(this);
-    if (isDisabled(this)) return () => {};
-    return type === 'checkbox' || type === 'radio' ? activateBox(this, type === 'radio') : activateButton(this);
-  },
 });
 
 export const textarea = behaviour(listed, textField, {

@@ -9,14 +9,15 @@ import type { Element } from '../nodes/element.js';
 import type { Node } from '../nodes/node.js';
 import { settle } from '../nodes/reactions.js';
 import { insert, remove, replace, setText } from '../nodes/tree.js';
-import { attr, closestTag, hasAttr, textOf } from '../nodes/walk.js';
+import { attr, closestTag, hasAttr, listOf, textOf } from '../nodes/walk.js';
 import { nodeAt } from '../nodes/wrappers.js';
 import { HTML, NUMBER, OWNER, PARENT, STATE } from '../slots.js';
 import { formOf } from './association.js';
-import { chooseAt, isSelected, optionsOf } from './options.js';
 import { listed } from './validity.js';
 import { fieldValue } from './values.js';
 
+const optionsOf = (select: Element) => listOf(select, 'options');
+const chooseAt = (select: Element, index: number) => settle(ask('chooseAt', select[NUMBER], Number(index)));
 const indexOf = (select: Element) => ask('selectedIndex', select[NUMBER]);
 const countOf = (select: Element) => ask('listLength', select[NUMBER], 'options');
 const optionAt = (select: Element, index: number) =>
@@ -59,7 +60,7 @@ export class HTMLOptionsCollection extends HTMLCollection {
     return indexOf(this[STATE]);
   }
   set selectedIndex(index) {
-    chooseAt(this[STATE], [Number(index)]);
+    chooseAt(this[STATE], index);
   }
   add(element: Element, before?: Element | number | null) {
     add(this[STATE], element, before);
@@ -100,7 +101,7 @@ export const select = {
       return indexOf(this);
     },
     set selectedIndex(index) {
-      chooseAt(this, [Number(index)]);
+      chooseAt(this, index);
     },
     get value() {
       return fieldValue(this);
@@ -135,7 +136,7 @@ export const select = {
 
 export const option = behaviour({
   get selected() {
-    return isSelected(this);
+    return ask('isSelected', this[NUMBER]);
   },
   set selected(value) {
     settle(ask('setSelected', this[NUMBER], !!value));

@@ -1,11 +1,11 @@
 // Constraint validation.
 import type { Problems } from '@lp/web/tree/state';
 import { ask, parseJson, plainJson } from '../../bridge.js';
-import { fire } from '../events/dispatch.js';
 import { asInterface, memo } from '../idl.js';
 import type { Element } from '../nodes/element.js';
 import { settle } from '../nodes/reactions.js';
 import { NUMBER, STATE } from '../slots.js';
+import { perform } from '../steps.js';
 import { formOf, labelsOf } from './association.js';
 
 const FLAGS = [
@@ -21,17 +21,10 @@ const FLAGS = [
   'stepMismatch',
 ] as const;
 
-export const willValidate = (control: Element): boolean => ask('willValidate', control[NUMBER]);
-export const problemsOf = (control: Element): Problems => parseJson(ask('problems', control[NUMBER]));
+const willValidate = (control: Element): boolean => ask('willValidate', control[NUMBER]);
+const problemsOf = (control: Element): Problems => parseJson(ask('problems', control[NUMBER]));
 export const setProblems = (control: Element, problems: Problems): void =>
   settle(ask('setProblems', control[NUMBER], plainJson(problems)));
-
-export const isInvalid = (control: Element): boolean =>
-  willValidate(control) && Object.keys(problemsOf(control)).length > 0;
-
-/** Fires `invalid` on those that are, and returns them, each with whether the page left it to the browser to tell the user. */
-export const validate = (controls: Element[]): [control: Element, isUnhandled: boolean][] =>
-  controls.filter(isInvalid).map((control) => [control, fire(control, 'invalid', { cancelable: true })]);
 
 export class ValidityState {
   declare [STATE]: Element;
@@ -67,10 +60,10 @@ export const listed: ThisType<Element> & object = {
     return ask('validationMessage', this[NUMBER]);
   },
   checkValidity() {
-    return validate([this]).length === 0;
+    return perform('validate', this, false);
   },
   reportValidity() {
-    return validate([this]).length === 0;
+    return perform('validate', this, true);
   },
   setCustomValidity(message: string) {
     setProblems(this, `${message}` ? { customError: `${message}` } : {});

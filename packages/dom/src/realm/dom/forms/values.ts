@@ -7,7 +7,7 @@ import { settle } from '../nodes/reactions.js';
 import { NUMBER } from '../slots.js';
 import { typeOf } from './association.js';
 
-export const fieldOf = (control: Element) => memo<{ files?: File[]; committed?: string }>(control, 'field', () => ({}));
+export const fieldOf = (control: Element) => memo<{ files?: File[] }>(control, 'field', () => ({}));
 
 export const hasCaret = (control: Element): boolean =>
   /^(textarea|text|search|tel|url|email|password|number)$/.test(typeOf(control));

@@ -19,7 +19,7 @@ import { clone, Node } from './node.js';
 import { settle } from './reactions.js';
 import { assertNode, insert, replace, setText } from './tree.js';
 import { attr, childrenOf, elementById, hasAttr, listOf, precedes } from './walk.js';
-import { bind, nodeAt, numberOf, sweepIfDue, wrapping } from './wrappers.js';
+import { bind, nodeAt, sweepIfDue, wrapping } from './wrappers.js';
 
 export class DocumentState {
   readonly #number: number;
@@ -41,16 +41,7 @@ export class DocumentState {
   }
 
   get focused(): Element | null {
-    return nodeAt(ask('userState', this.#number, 'focused'));
-  }
-  set focused(element) {
-    ask('setUserState', this.#number, 'focused', numberOf(element));
-  }
-  get hovered(): Element | null {
-    return nodeAt(ask('userState', this.#number, 'hovered'));
-  }
-  set hovered(element) {
-    ask('setUserState', this.#number, 'hovered', numberOf(element));
+    return nodeAt(ask('focused', this.#number));
   }
 }
 

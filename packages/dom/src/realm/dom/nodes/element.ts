@@ -19,7 +19,6 @@ import {
   PREFIX,
   SHADOW,
   STATE,
-  TOP_LAYER,
   TYPE,
 } from '../slots.js';
 import type { Attr } from './attr.js';
@@ -75,7 +74,6 @@ export class Element extends Node {
   declare [PREFIX]?: string;
   /** Set once a custom element is upgraded, and null if that failed. */
   declare [DEFINITION]?: Definition | null;
-  declare [TOP_LAYER]?: 'modal' | 'popover';
 
   /** A copy. */
   get [ATTRS](): Attribute[] {

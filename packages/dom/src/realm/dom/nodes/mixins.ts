@@ -2,7 +2,7 @@
 import { ask } from '../../bridge.js';
 import { extend } from '../../globals.js';
 import { queryAll, queryFirst } from '../css/query.js';
-import { FIRST, NEXT, NUMBER, OWNER, PARENT, PREVIOUS, STATE, TEXT_CONTENT } from '../slots.js';
+import { CONNECTED, FIRST, NEXT, NUMBER, OWNER, PARENT, PREVIOUS, STATE, TEXT_CONTENT } from '../slots.js';
 import { CharacterData, createText, DocumentType, Text } from './character-data.js';
 import { collectionOf, NodeList, staticList } from './collections.js';
 import { Document } from './document.js';
@@ -56,10 +56,9 @@ const parentNode: ThisType<Node> & object = {
   },
   moveBefore(node: Node, child: Node | null) {
     assertNode(node, 'moveBefore');
-    const state = this[OWNER][STATE];
-    const { focused } = state;
+    const { focused } = this[OWNER][STATE];
     insert(this, node, child, 'moveBefore');
-    state.focused = focused;
+    if (focused?.[CONNECTED]) ask('keepFocus', focused[NUMBER]);
   },
   append(...nodes: Insertable[]) {
     insert(this, gather(this, nodes, 'append'), null);

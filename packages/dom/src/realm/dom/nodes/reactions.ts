@@ -2,13 +2,15 @@
 import { DONE, DONE_WITH_REACTIONS, REFUSALS, type Reaction } from '../../../kernel/contract.js';
 import { ask, parseJson } from '../../bridge.js';
 import { handlerAttributeChanged } from '../events/handlers.js';
-import { domError } from '../idl.js';
+import { domError, lazy } from '../idl.js';
 import { CONNECTED, DEFINITION, STATE } from '../slots.js';
 import type { Document } from './document.js';
 import type { Element } from './element.js';
 import { hooksOf } from './hooks.js';
 import { recordMutation } from './mutations.js';
 import { nodeAt, nodesAt } from './wrappers.js';
+
+export const steps = lazy(() => require('../steps.js') as typeof import('../steps.js'));
 
 /** What each open parser does with the scripts that it makes. */
 export const scriptHandlers = new Map<number, (script: Element) => void>();
@@ -74,6 +76,8 @@ function prepare(reaction: Reaction): (() => void) | undefined {
       };
     case 'attribute':
       return () => attributeChanged(target, reaction);
+    case 'steps':
+      return () => steps().drive(reaction[2]);
     case 'wake':
       return undefined;
   }

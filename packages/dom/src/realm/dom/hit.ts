@@ -1,10 +1,11 @@
 // What is at the centre of an element, where a pointer that aims at it lands.
-import { signal } from '../../report.js';
-import { displayOf, isVisible, specifiedValue } from '../css/rendering.js';
-import { isLink } from '../elements/states.js';
-import { listensFor } from '../events/event-target.js';
-import { typeOf } from '../forms/association.js';
-import type { Element } from '../nodes/element.js';
+
+import { ask } from '../bridge.js';
+import { signal } from '../report.js';
+import { displayOf, isVisible, specifiedValue } from './css/rendering.js';
+import { listensFor } from './events/event-target.js';
+import { typeOf } from './forms/association.js';
+import type { Element } from './nodes/element.js';
 import {
   childElementsOf,
   childrenOf,
@@ -15,9 +16,16 @@ import {
   isText,
   precedes,
   tagOf,
-} from '../nodes/walk.js';
-import { DATA, NAMESPACE, OWNER, SHADOW, SVG } from '../slots.js';
-import { flatAncestry, isInert } from './focus.js';
+} from './nodes/walk.js';
+import { DATA, NAMESPACE, NUMBER, OWNER, SHADOW, SVG } from './slots.js';
+
+const isLink = (element: Element) => /^(a|area)$/.test(element.localName) && hasAttr(element, 'href');
+
+function flatAncestry(element: Element | null): Element[] {
+  const chain: Element[] = [];
+  for (let at = element; at; at = flatParentOf(at)) chain.push(at);
+  return chain;
+}
 
 const reacts = (element: Element) =>
   isLink(element) ||
@@ -72,7 +80,7 @@ function overlaysIn(parent: Element, depth: number): Element[] {
 const takesPointer = (element: Element) => styleOf(element, 'pointer-events', 'auto') !== 'none';
 
 function isOutOfReach(element: Element): boolean {
-  if (isInert(element) || !takesPointer(element)) return true;
+  if (ask('isInert', element[NUMBER]) || !takesPointer(element)) return true;
   const [ancestry, level, { body }] = [flatAncestry(element), levelOf(element), element[OWNER]];
   const covers = (overlay: Element) =>
     levelOf(overlay) > level || (levelOf(overlay) === level && precedes(element, overlay));
