@@ -45,7 +45,7 @@ const PAGES = {
     white-space:pre-line|columns:2 10em|transition:opacity .3s ease-in 1s,top 20ms|animation:1s infinite spin linear both|border-radius:1px 2px/3px|
     background:#FFF url(data:,) no-repeat 1px 50%/cover|text-decoration:underline dotted red|container:card/inline-size|all:initial;display:inline flex|aspect-ratio:16/9`),
   colours: styled(
-    `color:hsl(120 50% 50%/.3)|color:#f008;background-color:currentcolor|color:RED;color:nonsense|box-shadow:rgb(0,0,0) 0 1px 2px 0`,
+    `color:hsl(120 50% 50%/.3)|color:#f008;background-color:currentcolor|color:RED;color:nonsense|box-shadow:inset 0 1px,0 0 1px #000|color:oklch(50% .1 20)`,
   ),
   variables: `<style>@property --p{syntax:"*";inherits:false;initial-value:3px} div{--p:5px} span{top:var(--p)}</style>${styled(`--x:1px 2px;margin:var(--x)|
     --x:a;width:1px;width:var(--x)|--x:var(--x);height:var(--x,2px)|--x: 2 ;width:calc(var(--x)*1px);height:var(--x)px|padding:env(safe-area-inset-top,9px)`)}`,

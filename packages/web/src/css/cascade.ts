@@ -1,6 +1,6 @@
 // Which of the declarations that apply to an element wins.
 import type { Block, Setter } from './declarations.js';
-import { UNMODELLED } from './properties.js';
+import { LONGHANDS, type Longhand, UNMODELLED } from './properties.js';
 
 /** Where a declaration comes from, weakest first. */
 export const ORIGINS = {
@@ -58,6 +58,7 @@ export class Cascade {
   /** The strongest first. */
   readonly blocks: readonly Applied[];
   private important: readonly Applied[] | undefined;
+  private declared: Uint8Array | undefined;
   private longer: WeakMap<Applied, Cascade> | undefined;
 
   constructor(blocks: readonly Applied[] = []) {
@@ -73,6 +74,17 @@ export class Cascade {
       this.longer.set(strongest, cascade);
     }
     return cascade;
+  }
+
+  /** False if no block has the longhand, which is so for most. */
+  mayDeclare({ id }: Longhand): boolean {
+    if (!this.declared) {
+      const declared = new Uint8Array((LONGHANDS.size >> 3) + 1);
+      for (const { block } of this.blocks)
+        for (const each of block.ids) (declared[each >> 3] as number) |= 1 << (each & 7);
+      this.declared = declared;
+    }
+    return ((this.declared[id >> 3] as number) & (1 << (id & 7))) !== 0;
   }
 
   /** Undefined if nothing sets the longhand or custom property. */

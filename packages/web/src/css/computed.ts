@@ -6,8 +6,16 @@ import { dashed, isCustom, LONGHANDS, type Longhand, physical, writingOf } from 
 import type { Registration } from './rule-set.js';
 import type { ComputedStyle, Overflow, TypedValues } from './style.js';
 import { FONT_SIZES, VALUE_TYPES } from './value-types.js';
-import { DEFAULT_FONT_SIZE, fontUnit, type Units, type Viewport, viewportUnit, writePixels } from './values/numbers.js';
-import { writeValue } from './values/write.js';
+import {
+  ANY_UNITS,
+  DEFAULT_FONT_SIZE,
+  fontUnit,
+  type Units,
+  type Viewport,
+  viewportUnit,
+  writePixels,
+} from './values/numbers.js';
+import { writeShadows, writeValue } from './values/write.js';
 import { substitute } from './variables.js';
 
 /** The sizes of `ex`, `ch` and a line of normal height, in pixels. */
@@ -25,6 +33,8 @@ const MONOSPACE_SCALE = 13 / 16;
 const DEEPEST_VARIABLE = 200;
 
 const longhand = (name: string) => LONGHANDS.get(name) as Longhand;
+/** By the id of the longhand. */
+const INITIAL_VALUES: unknown[] = Array.from(LONGHANDS, () => undefined);
 const FONT_SIZE = longhand('font-size');
 
 /** How a font size came about, since one that goes back to a keyword is smaller in `monospace`. */
@@ -87,8 +97,9 @@ export class Style implements ComputedStyle, Resolver {
   }
 
   /** The text that it has for a longhand. Undefined if it takes its parent's value. */
-  private declared({ name, inherited, initial }: Longhand): string | undefined {
-    const value = this.cascade.winner(name, this)?.value ?? 'unset';
+  private declared(property: Longhand): string | undefined {
+    const { name, inherited, initial } = property;
+    const value = (this.cascade.mayDeclare(property) && this.cascade.winner(name, this)?.value) || 'unset';
     if (value === 'inherit' || (value === 'unset' && inherited)) return this.parent ? undefined : initial;
     return value === 'unset' || value === 'initial' ? initial : value;
   }
@@ -164,8 +175,10 @@ export class Style implements ComputedStyle, Resolver {
   }
 
   private read(property: Longhand, text: string): unknown {
-    const units = this.unitsOf(property);
-    return property.type?.read(text, units) ?? property.type?.read(property.initial, units);
+    const value = text === property.initial ? undefined : property.type?.read(text, this.unitsOf(property));
+    if (value !== undefined) return value;
+    INITIAL_VALUES[property.id] ??= property.type?.read(property.initial, ANY_UNITS);
+    return INITIAL_VALUES[property.id];
   }
 
   private fontScale(): FontScale {
@@ -199,17 +212,16 @@ export class Style implements ComputedStyle, Resolver {
   }
 
   /** A longhand's typed value before any other property has a say. */
-  private plain(name: string, member: keyof TypedValues | undefined): unknown {
-    const property = longhand(name);
+  private plain(property: Longhand, member: keyof TypedValues | undefined): unknown {
     const text = this.declared(property);
     if (text !== undefined || !this.parent) return this.read(property, text ?? property.initial);
-    return member ? this.parent[member] : this.parent.plain(name, member);
+    return member ? this.parent[member] : this.parent.plain(property, member);
   }
 
-  private compute({ member, name }: Member): unknown {
+  private compute({ member, property, adjust }: Member): unknown {
     switch (member) {
       case 'flowDisplay':
-        return this.plain('display', 'display');
+        return this.plain(longhand('display'), 'display');
       case 'display': {
         const { flowDisplay, parent } = this;
         if (!parent && flowDisplay === 'contents') return 'block';
@@ -223,14 +235,19 @@ export class Style implements ComputedStyle, Resolver {
       }
       case 'overflowX':
       case 'overflowY': {
-        const [x, y] = [this.plain('overflow-x', 'overflowX'), this.plain('overflow-y', 'overflowY')];
+        const [x, y] = [
+          this.plain(longhand('overflow-x'), 'overflowX'),
+          this.plain(longhand('overflow-y'), 'overflowY'),
+        ];
         return adjustOverflow(x as Overflow, y as Overflow)[member === 'overflowX' ? 0 : 1];
       }
       case 'borderSpacing':
-        return ['horizontal', 'vertical'].map((axis) => this.plain(`-webkit-border-${axis}-spacing`, undefined));
+        return ['horizontal', 'vertical'].map((axis) =>
+          this.plain(longhand(`-webkit-border-${axis}-spacing`), undefined),
+        );
       default: {
-        const value = this.plain(name, member);
-        return ADJUSTMENTS[member]?.(value as never, this, this.parent) ?? value;
+        const value = this.plain(property, member);
+        return adjust?.(value as never, this, this.parent) ?? value;
       }
     }
   }
@@ -255,17 +272,20 @@ export class Style implements ComputedStyle, Resolver {
     const known = LONGHANDS.get(name);
     if (!known) return '';
     const member = MEMBER_NAMED.get(name);
-    const value = member ? this[member] : known.type && this.plain(name, undefined);
+    const value = member ? this[member] : known.type && this.plain(known, undefined);
     if (name === 'line-height' && value !== 'normal') return writePixels(this.fontUnit('lh') ?? 0);
     const written = value === undefined ? undefined : known.type?.write?.(value);
     if (written !== undefined) return written;
     const owner = this.container((style) => style.declared(known) !== undefined) ?? this;
     const currentColor = () => (name === 'color' ? owner.parent : this)?.text('color') ?? longhand('color').initial;
     const computed = { units: owner.unitsOf(known), currentColor };
-    return writeValue(owner.declared(known) ?? '', { ...writingOf(name), computed });
+    const text = writeValue(owner.declared(known) ?? '', { ...writingOf(name), computed });
+    return name.endsWith('-shadow') && text !== 'none' ? writeShadows(text, name, computed.currentColor()) : text;
   }
 
   isAuthored(property: string): boolean {
+    const known = LONGHANDS.get(property);
+    if (!known || !this.cascade.mayDeclare(known)) return false;
     return (this.cascade.winner(property, this)?.origin ?? ORIGINS.userAgent) !== ORIGINS.userAgent;
   }
 
@@ -287,6 +307,8 @@ export class Style implements ComputedStyle, Resolver {
 interface Member {
   member: keyof TypedValues;
   name: string;
+  property: Longhand;
+  adjust: (typeof ADJUSTMENTS)[keyof TypedValues];
   slot: number;
   inherited: boolean;
 }
@@ -295,7 +317,14 @@ interface Member {
 const MEMBERS = (['flowDisplay', ...Object.keys(VALUE_TYPES), 'borderSpacing'] as (keyof TypedValues)[]).map(
   (member, slot): Member => {
     const name = dashed(member);
-    return { member, name, slot, inherited: LONGHANDS.get(name)?.inherited === true };
+    return {
+      member,
+      name,
+      property: longhand(name),
+      adjust: ADJUSTMENTS[member],
+      slot,
+      inherited: LONGHANDS.get(name)?.inherited === true,
+    };
   },
 );
 const MEMBER_NAMED = new Map(MEMBERS.map(({ name, member }) => [name, member]));

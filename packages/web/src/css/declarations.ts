@@ -1,7 +1,7 @@
 // Declarations and their blocks. Nothing is parsed or checked before an element asks for it.
 import { addTo } from '../read/collections.js';
 import { cachedByText } from './bounded-cache.js';
-import { accepts, isCustom, isShorthand, longhandsOf, physical, propertyNamed } from './properties.js';
+import { accepts, isCustom, isShorthand, LONGHANDS, longhandsOf, physical, propertyNamed } from './properties.js';
 import { splitOutside, stripComments } from './scan.js';
 import { splitShorthand } from './shorthands.js';
 
@@ -77,6 +77,7 @@ export class Block {
   readonly text: string;
   readonly hasImportant: boolean;
   private ltr: Index | undefined;
+  private knownIds: number[] | undefined;
   private rtl: Index | undefined;
 
   constructor(text: string) {
@@ -107,6 +108,12 @@ export class Block {
     this.ltr ??= this.index(false);
     if (this.ltr.isLogical) this.rtl ??= this.index(true);
     return [...this.ltr.setters.keys(), ...(this.rtl?.setters.keys() ?? [])];
+  }
+
+  /** The ids of the longhands that it sets. */
+  get ids(): readonly number[] {
+    this.knownIds ??= this.names().flatMap((name) => LONGHANDS.get(name)?.id ?? []);
+    return this.knownIds;
   }
 
   /** What sets a longhand, the strongest first. The direction is asked for only where it matters. */

@@ -7,6 +7,8 @@ import { ANY_UNITS } from './values/numbers.js';
 import type { Writing } from './values/write.js';
 
 export interface Longhand {
+  /** Its place among the longhands. */
+  readonly id: number;
   readonly name: string;
   readonly inherited: boolean;
   readonly initial: string;
@@ -33,6 +35,7 @@ export const LONGHANDS = new Map<string, Longhand>();
 for (const initials of [table.inherited, table.reset])
   for (const [name, initial] of Object.entries(initials))
     LONGHANDS.set(name, {
+      id: LONGHANDS.size,
       name,
       inherited: initials === table.inherited,
       initial: INITIAL.get(name) ?? initial,

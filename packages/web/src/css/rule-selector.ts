@@ -21,8 +21,8 @@ export interface CompiledSelector {
 /** One selector of a rule. It is compiled only once an element has the words that it asks for. */
 export interface RuleSelector {
   text: string;
-  /** An id, class, tag or attribute name that the element must have, in lower case. Empty if there is none. */
-  key: string;
+  /** Ids, classes, tags or attribute names, in lower case, of which the element must have one. Empty text stands for any. */
+  keys: string[];
   /** The hashes of such words that its ancestors must have. */
   ancestorHashes: number[];
   /** Whether it may style an element of another tree than its own. */
@@ -84,39 +84,57 @@ function compile(tokens: Selector[]): Omit<CompiledSelector, 'dependsOn'> {
   return { matches, specificity, pseudo: 'part', inner: compileComplex([...parts, ...rest]) };
 }
 
-function keyOf(compound: string, depth: number): string {
+type Keys = Pick<RuleSelector, 'keys' | 'ancestorHashes'>;
+
+/** What the alternatives in an `:is()` ask for. Nesting writes its outer selector so. */
+function keysOfAlternatives(list: string, depth: number): Keys {
+  const alternatives = splitOutside(list, ',').map((selector) => keysOf(selector, depth + 1));
+  const keys = [...new Set(alternatives.flatMap(({ keys }) => keys))];
+  const [first, ...others] = alternatives.map(({ ancestorHashes }) => ancestorHashes);
+  return {
+    keys: keys.includes('') ? [''] : keys,
+    ancestorHashes: first?.filter((hash) => others.every((hashes) => hashes.includes(hash))) ?? [],
+  };
+}
+
+function keysOfCompound(compound: string, depth: number): Keys {
   // Only what stands outside brackets is required of the element itself.
   let bare = '';
-  let required = '';
+  const found: Keys = { keys: [''], ancestorHashes: [] };
   for (let from = 0; from < compound.length; ) {
     const open = findOutside(compound, '([', from);
     const name =
       compound[open] === '[' ? /^\[\s*([\w-]+)\s*(?:[\]=]|[~|^$*]=)/.exec(compound.slice(open))?.[1] : undefined;
     bare += compound.slice(from, open) + (name ? `[${name}]` : open < compound.length ? '[]' : '');
     const close = findOutside(compound, ')]', open + 1);
-    // Nesting writes its outer selector in `:is()`.
-    const isAlternatives = /:(?:is|where)$/i.test(compound.slice(from, open)) && compound[open] === '(';
-    if (isAlternatives && depth < DEEPEST_KEY && findOutside(compound, ',)', open + 1) === close)
-      required ||= keysOf(compound.slice(open + 1, close).trim(), depth + 1).key;
+    if (compound[open] === '(' && depth < DEEPEST_KEY && /:(?:is|where)$/i.test(compound.slice(from, open))) {
+      const inner = keysOfAlternatives(compound.slice(open + 1, close), depth);
+      if (found.keys[0] === '') found.keys = inner.keys;
+      found.ancestorHashes.push(...inner.ancestorHashes);
+    }
     from = close + 1;
   }
   for (const pattern of KEY_PATTERNS) {
     const name = pattern.exec(bare)?.[1];
-    if (name) return (name.includes('\\') ? unescapeCss(name) : name).toLowerCase();
+    if (name) return { ...found, keys: [(name.includes('\\') ? unescapeCss(name) : name).toLowerCase()] };
   }
-  return required;
+  return /:root(?![\w-])/i.test(bare) ? { ...found, keys: ['html', 'svg'] } : found;
 }
 
-function keysOf(selector: string, depth = 0): { key: string; ancestorHashes: number[] } {
+function keysOf(selector: string, depth = 0): Keys {
+  if (/^[.#]?[a-z][\w-]*$/i.test(selector))
+    return { keys: [selector.replace(/^[.#]/, '').toLowerCase()], ancestorHashes: [] };
   // Six digits need no space to end an escape, so every space that is left is a combinator.
   const text = selector.replace(/\\(?:([\da-f]{1,6})\s?|.)/gi, (all, hex) => (hex ? `\\${hex.padStart(6, '0')}` : all));
   const ancestorHashes: number[] = [];
   for (let from = 0; ; ) {
     const end = findOutside(text, ' \t\n\f\r>+~', from);
-    const key = keyOf(text.slice(from, end), depth);
-    if (end >= text.length) return { key, ancestorHashes };
+    const compound = keysOfCompound(text.slice(from, end), depth);
+    const [key, other] = compound.keys;
+    ancestorHashes.push(...compound.ancestorHashes);
+    if (end >= text.length) return { keys: compound.keys, ancestorHashes };
     const combinator = /^[\s>+~]+/.exec(text.slice(end))?.[0] ?? ' ';
-    if (key && !/[+~]/.test(combinator)) ancestorHashes.push(hashOf(key));
+    if (key && !other && !/[+~]/.test(combinator)) ancestorHashes.push(hashOf(key));
     from = end + combinator.length;
   }
 }
@@ -148,10 +166,10 @@ export function ruleSelectors(list: string): RuleSelector[] {
     }
   };
   return selectors.map((selector, index) => {
-    const { key, ancestorHashes } = isTagName(selector) ? { key: selector, ancestorHashes: [] } : keysOf(selector);
+    const { keys, ancestorHashes } = keysOf(selector);
     return {
       text: selector,
-      key,
+      keys,
       ancestorHashes,
       crosses: /:host|::slotted|::part/i.test(selector),
       compiled() {

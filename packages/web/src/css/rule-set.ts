@@ -110,7 +110,7 @@ export class RuleSet {
       for (const selector of rule.selectors) {
         const entry = { selector, rule, layer, order };
         if (selector.crosses) this.crossing.push(entry);
-        addTo(this.byKey, selector.key, entry);
+        for (const key of selector.keys) addTo(this.byKey, key, entry);
       }
     }
   }

@@ -1,5 +1,5 @@
 // Any value in the form that Chromium gives it back, word by word.
-import { findOutside, unescapeCss } from '../scan.js';
+import { findOutside, splitOutside, unescapeCss, wordsOutside } from '../scan.js';
 import { toRgb } from './colors.js';
 import { NUMBER, readQuantity, type Units, writeLength, writeNumber } from './numbers.js';
 
@@ -40,6 +40,13 @@ function writeFunction(name: string, inside: string, writing: Writing, depth: nu
   const isMath = MATH.test(name);
   const short = COLOR_FUNCTION.test(name) ? toRgb(whole) : isMath && computed && writeComputed(whole, computed.units);
   if (short || depth > DEEPEST_FUNCTION) return short || whole;
+  if (/^ok(?:lab|lch)\($/i.test(name) && /^\s*[\d.]+%/.test(inside))
+    return writeFunction(
+      name,
+      inside.replace(/[\d.]+%/, (share) => `${Number.parseFloat(share) / 100}`),
+      writing,
+      depth,
+    );
   const zeroIsLength = /^(?:translate|rect|inset|blur|minmax|drop-shadow)/i.test(name);
   const args = writeValue(inside, { ...writing, zeroIsLength }, depth + 1);
   return `${name}${/^(?:rotate[xyz]?|skew[xy]?)\($/i.test(name) && args === '0' ? '0deg' : args})`;
@@ -66,4 +73,16 @@ export function writeValue(value: string, writing: Writing, depth = 0): string {
     else written += token.trim() ? writeWord(token, writing) : ' ';
   }
   return written;
+}
+
+/** Each shadow with its colour first and every length. */
+export function writeShadows(text: string, property: string, currentColor: string): string {
+  const shadows = splitOutside(text, ',').map((shadow) => {
+    const words = wordsOutside(shadow);
+    const lengths = words.filter((word) => word.endsWith('px'));
+    const color = words.find((word) => word.includes('(')) ?? currentColor;
+    const all = [...lengths, '0px', '0px'].slice(0, property === 'box-shadow' ? 4 : 3);
+    return [color, ...all, ...words.filter((word) => word === 'inset')].join(' ');
+  });
+  return shadows.join(', ');
 }
