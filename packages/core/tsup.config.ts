@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { parse } from 'node:path';
 import { bundles, requireBanner } from '../../scripts/bundle.js';
 import { domBundles } from '../dom/bundles/dom.js';
+import { leanUndici } from './bundles/undici.js';
 import { workerBundles } from './bundles/worker.js';
 
 const publicEntries = { index: 'src/index.ts', tools: 'src/tools/index.ts', worker: 'src/worker/index.ts' };
@@ -20,6 +21,7 @@ export default bundles(
     },
     dts: { entry: publicEntries },
     banner: requireBanner,
+    esbuildPlugins: [leanUndici],
     // Unbundled, zod is a hundred files to load at each start. It stays a dependency for its types.
     noExternal: ['zod'],
   },

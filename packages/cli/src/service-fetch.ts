@@ -1,17 +1,14 @@
 import { DEFAULT_LIMITS, VERSION } from '@lp/core/base';
-import { browserOptionsFrom } from '@lp/core/frontend';
+import { proxyOptionsFrom } from '@lp/core/frontend';
 
 /**
- * `fetch` for lp's own calls to a model, a grid or a webhook. It obeys HTTPS_PROXY and NO_PROXY, which Node's does
- * not, and follows no redirect, which would take a key along. The guards and the proxy of pages do not apply.
+ * `fetch` for lp's own calls to a model, a grid or a webhook. It obeys the proxy variables, which Node's does not, and
+ * follows no redirect, which would take a key along. The guards and the proxy of pages do not apply.
  */
 export const serviceFetch: typeof fetch = async (input, init) => {
-  const { proxy, noProxy } = await browserOptionsFrom({});
-  if (!proxy) return fetch(input, { ...init, redirect: 'error' });
-
   const { createNodeNetwork } = await import('@lp/core/net');
   const request = new Request(input, init);
-  const network = createNodeNetwork({ proxy, noProxy, userAgent: `lp/${VERSION}` }, DEFAULT_LIMITS);
+  const network = createNodeNetwork({ ...proxyOptionsFrom({}), userAgent: `lp/${VERSION}` }, DEFAULT_LIMITS);
   try {
     const response = await network.fetch({
       kind: 'other',

@@ -2,13 +2,13 @@
 import { randomUUID, timingSafeEqual } from 'node:crypto';
 import { once, setMaxListeners } from 'node:events';
 import { createServer, request as httpRequest, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo, Socket } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
 import { type ErrorJson, toLpError } from '@lp/base/errors';
 import { Guards } from './guards.js';
 import { MAX_HEADER_BYTES } from './headers.js';
 import { Lru } from './lru.js';
-import { Dialer } from './node/dialer.js';
+import { Dialer, type Line } from './node/dialer.js';
 import { proxyHeaders } from './node/proxy.js';
 import type { Network } from './types.js';
 import { tryUrl } from './url.js';
@@ -48,13 +48,17 @@ export async function startGuardProxy({ options }: Pick<Network, 'options'>): Pr
     return given.length === expected.length && timingSafeEqual(given, expected);
   }
 
-  async function dial(url: URL, tunnel: boolean): Promise<Socket> {
+  async function dial(url: URL, tunnel: boolean): Promise<Line> {
     try {
       if (!guards.allowsHost(url)) guards.check({ url, method: 'GET', kind: 'other', page: undefined });
-      const { socket } = await dialer.dial(url, !options.blockPrivateNetworks, tunnel, closing.signal);
+      const line = await dialer.dial(url, {
+        allowPrivate: !options.blockPrivateNetworks,
+        tunnel,
+        signal: closing.signal,
+      });
       failures.delete(url.host);
-      track(socket);
-      return socket;
+      track(line.socket);
+      return line;
     } catch (error) {
       failures.set(url.host, toLpError(error).toJSON());
       throw error;
@@ -65,8 +69,7 @@ export async function startGuardProxy({ options }: Pick<Network, 'options'>): Pr
     if (!isAuthorized(request)) return void response.writeHead(407, { 'proxy-authenticate': CHALLENGE }).end();
     const url = tryUrl(request.url ?? '');
     if (url?.protocol !== 'http:') return void response.writeHead(400).end();
-    const socket = await dial(url, false);
-    const proxy = dialer.proxyFor(url);
+    const { socket, endsAtProxy: proxy } = await dial(url, false);
     const upstream = httpRequest({
       createConnection: () => socket,
       method: request.method,
@@ -100,7 +103,7 @@ export async function startGuardProxy({ options }: Pick<Network, 'options'>): Pr
       return void client.end(
         `HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: ${CHALLENGE}\r\nConnection: close\r\n\r\n`,
       );
-    const upstream = await dial(new URL(`https://${request.url}`), true);
+    const { socket: upstream } = await dial(new URL(`https://${request.url}`), true);
     client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
     upstream.write(head);
     pipeline(client, upstream, () => upstream.destroy());

@@ -233,7 +233,15 @@ export class HttpNetwork implements Network {
 
   #hop(exchange: Exchange, headers: HeaderMap): Hop {
     const { url, method, body, request } = exchange;
-    return { url, method, headers, body, signal: request.signal, allowPrivate: this.#guards.allowsPrivate(exchange) };
+    return {
+      url,
+      method,
+      headers,
+      body,
+      signal: request.signal,
+      tab: request.tab,
+      allowPrivate: this.#guards.allowsPrivate(exchange),
+    };
   }
 
   #headersFor(url: URL): HeaderMap {

@@ -1,4 +1,6 @@
+import { LpError, messageOf } from '@lp/base/errors';
 import type { HeaderMap, NetResponse } from './types.js';
+import { bareUrl } from './url.js';
 
 /** One request on the wire, after cookies, CORS and the guards on its URL. */
 export interface Hop {
@@ -9,6 +11,7 @@ export interface Hop {
   /** When false, the transport refuses to connect to a loopback or private address. */
   allowPrivate: boolean;
   signal: AbortSignal | undefined;
+  tab?: object;
 }
 
 export type Body = Pick<NetResponse, 'bytes' | 'chunks' | 'cancel'>;
@@ -33,4 +36,15 @@ export interface Transport {
   isPrivate(hostname: string): Promise<boolean>;
   readFile?(url: URL): Promise<Reply>;
   close(): Promise<void>;
+}
+
+/** A reply that breaks HTTP's syntax. Chromium forgives more than lp's parser does, and so may still read it. */
+export class MalformedReplyError extends LpError {
+  constructor(url: URL, cause: unknown) {
+    super('bad_response', `${url.host} did not answer in valid HTTP: ${messageOf(cause)}.`, {
+      hint: 'Check the port, and whether the URL should start with https. --engine browser forgives more.',
+      url: bareUrl(url),
+      cause,
+    });
+  }
 }

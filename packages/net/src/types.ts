@@ -58,6 +58,8 @@ export interface NetRequest {
   /** The page can do nothing until it is answered. */
   isSync?: boolean;
   signal?: AbortSignal;
+  /** Stands for the tab that asks, which gets six HTTP/1.1 connections to a host. */
+  tab?: object;
 }
 
 /** Arrives with the headers. Read the body once, with `bytes` or `chunks`, or drop it with `cancel`. */
@@ -110,8 +112,8 @@ export interface NetworkOptions {
   headers?: Record<string, string>;
   /** Further origins that get all of `headers`, such as that of a site's API. */
   headerOrigins?: readonly string[];
-  /** An HTTP proxy URL, with user and password if it needs them. */
-  proxy?: string;
+  /** The URL of an HTTP or SOCKS5 proxy, with user and password if it needs them. Or one for each scheme. */
+  proxy?: string | { http?: string; https?: string };
   /** Hosts that skip the proxy, in the form of NO_PROXY. */
   noProxy?: string;
   /** When given, every other host is blocked. `*.example.com` covers subdomains. */

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { serve } from '../../../test/support/index.js';
 import { collect } from '../src/body.js';
@@ -33,6 +34,12 @@ test.each([
     (socket) => socket.end('HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n9\r\nab'),
     'connection',
   ],
+  [
+    'ends its lines with a bare line feed',
+    (socket) => socket.end('HTTP/1.1 200 OK\nContent-Length: 2\n\nok'),
+    'bad_response',
+  ],
+  ['sends a 100 unasked', (socket) => socket.end(`HTTP/1.1 100 Continue\r\n\r\n${OK}`), 'bad_response'],
   ['does not speak HTTP', (socket) => socket.end('SSH-2.0-OpenSSH\r\n'), 'bad_response'],
   [
     'calls plain text gzip',
@@ -54,12 +61,33 @@ test.each([
   ['sends early hints', `HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n${OK}`],
   ['ends the body by closing', 'HTTP/1.0 200 OK\r\n\r\nok'],
   ['sends 100 KB of headers', OK.replace('\r\n', `\r\nX-Long: ${'a'.repeat(100_000)}\r\n`)],
-  ['ends its lines with a bare line feed', 'HTTP/1.1 200 OK\nContent-Length: 2\n\nok'],
-  ['puts a control character in a header', OK.replace('\r\n', '\r\nX-Odd: a\x01b\r\n')],
 ])('a server that %s still gives its page', async (_, reply) => {
   const { base } = await rawServer((socket) => socket.end(reply));
   const { text } = connect();
   expect([await text(base), await text(base)]).toEqual(['ok', 'ok']);
+});
+
+test.each([
+  ['a tail', (packed) => Buffer.concat([packed, Buffer.from('<!-- cached -->')])],
+  ['a bad checksum', (packed) => packed.fill(0, packed.length - 8)],
+  [
+    'a name in its header',
+    (packed) => Buffer.concat([packed.subarray(0, 10).fill(8, 3, 4), Buffer.from('a.html\0'), packed.subarray(10)]),
+  ],
+])('a gzip body with %s is read, whole or as it comes', async (_, spoil) => {
+  const body = spoil(gzipSync('ok'));
+  const site = await serve({
+    async '/'(_request, response) {
+      response.writeHead(200, { 'content-encoding': 'gzip' });
+      for (const byte of body) await new Promise((done) => response.write(Buffer.of(byte), () => setTimeout(done)));
+      response.end();
+    },
+  });
+  const { text, open } = connect();
+  expect([await text(site.base), String(Buffer.from(await collect((await open(site.base)).chunks())))]).toEqual([
+    'ok',
+    'ok',
+  ]);
 });
 
 test('an endless body stops at the limit', async () => {
@@ -112,11 +140,14 @@ test.each([
   expect(requests.slice(1)).toEqual(Array(times).fill(`${method} /second`));
 });
 
-test('many requests at once share a bounded number of sockets', async () => {
+test.each([
+  [undefined, 64],
+  [{}, 6],
+])('many requests at once share a bounded number of sockets: for the tab %j, %i', async (tab, most) => {
   const ports = new Set();
   const site = await serve({ '*': ({ path }, response) => ports.add(response.socket.remotePort) && path });
   const { text } = connect();
   const paths = Array.from({ length: 300 }, (_, index) => `/${index}`);
-  expect(await Promise.all(paths.map((path) => text(site.base + path)))).toEqual(paths);
-  expect(ports.size).toBeLessThanOrEqual(64);
+  expect(await Promise.all(paths.map((path) => text(site.base + path, { tab })))).toEqual(paths);
+  expect(ports.size).toBe(most);
 });

@@ -1,12 +1,11 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
-import { connect as connectSocket } from 'node:net';
+import { connect as connectSocket, createServer as createTcpServer } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { needs, serve } from '../../../test/support/index.js';
 import { startGuardProxy } from '../src/guard-proxy.js';
-import { bytes, connect, listen, named } from './support.js';
+import { bytes, connect, listen, named, selfSigned } from './support.js';
 
 const LOGIN = `Basic ${btoa('ann:p@ss')}`;
 
@@ -53,7 +52,34 @@ test('a missing login and a wrong kind of proxy are named, without the password'
       code: 'proxy',
       message: expect.stringMatching(/^(?!.*wrong).*407/),
     });
-  expect(() => connect({ proxy: 'socks5://ann:wrong@127.0.0.1' })).toThrow('lp cannot use a socks5: proxy.');
+  expect(() => connect({ proxy: 'ftp://ann:wrong@127.0.0.1' })).toThrow('lp cannot use a ftp: proxy.');
+});
+
+test('each scheme has its own proxy, which is checked only when it is needed', async () => {
+  const [site, proxy] = [await serve({ '*': 'ok' }), await startProxy()];
+  const { text } = connect({ proxy: { http: proxy.url, https: 'ftp://127.0.0.1' } });
+  expect([await text(site.base), proxy.seen.length]).toEqual(['ok', 1]);
+  await expect(text('https://far.test')).rejects.toMatchObject({ code: 'usage' });
+});
+
+test('a SOCKS5 proxy gets the login and the name of the host, also behind the guard proxy', async () => {
+  const seen = [];
+  const socks = createTcpServer(async (client) => {
+    const answer = async (...reply) => {
+      const [message] = await once(client, 'data');
+      client.write(Buffer.from(reply));
+      return message;
+    };
+    await answer(5, 2);
+    const login = await answer(1, 0);
+    const target = await answer(5, 0, 0, 1, 0, 0, 0, 0, 0, 0);
+    seen.push(`${login.subarray(-4)} ${target.subarray(5, -2)}`);
+    client.pipe(connectSocket(target.readUInt16BE(target.length - 2), '127.0.0.1').on('error', () => {})).pipe(client);
+  });
+  const proxy = (await listen(socks)).replace('http://', 'socks5://ann:p%40ss@');
+  const url = named(await serve({ '/': 'ok' }), 'far.test');
+  expect([await connect({ proxy }).text(url), await (await guarded({ proxy })).text(url)]).toEqual(['ok', 'ok']);
+  expect(seen).toEqual(['p@ss far.test', 'p@ss far.test']);
 });
 
 describe('the guard proxy', () => {
@@ -86,8 +112,7 @@ describe('the guard proxy', () => {
 
 describe.skipIf(!needs('openssl'))('TLS', () => {
   async function secureSite() {
-    const command = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=far.test -keyout - -out -';
-    const pem = execFileSync('openssl', command.split(' '), { stdio: 'pipe' });
+    const pem = selfSigned();
     const server = createTlsServer({ key: pem, cert: pem }, ({ socket }, response) => response.end(socket.servername));
     return (await listen(server)).replace('http://127.0.0.1', 'https://far.test');
   }

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { DEFAULT_LIMITS } from '@lp/base/limits';
@@ -48,4 +49,10 @@ export async function rawServer(reply) {
     }),
   );
   return { base, requests };
+}
+
+/** A key and its certificate for far.test, in one PEM. It needs openssl. */
+export function selfSigned() {
+  const command = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=far.test -keyout - -out -';
+  return execFileSync('openssl', command.split(' '), { stdio: 'pipe' });
 }

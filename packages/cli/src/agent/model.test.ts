@@ -62,7 +62,7 @@ describe.each(VENDORS)('%s', (vendor) => {
 test("OpenAI's own address gets the Responses API, with nothing stored", async () => {
   const server = await modelServer('openai', [call('click', { id: 7 }), { text: 'Done' }]);
   const realFetch = fetch;
-  for (const name of ['https_proxy', 'http_proxy', 'all_proxy']) vi.stubEnv(name, '').stubEnv(name.toUpperCase(), '');
+  for (const name of ['http_proxy', 'http_proxy', 'all_proxy']) vi.stubEnv(name, '').stubEnv(name.toUpperCase(), '');
   vi.stubGlobal('fetch', (url, init) => realFetch(`${server.url}${new URL(url).pathname}`, init));
   await roundTrip(await Model.open(chooseModel({}, { OPENAI_API_KEY: API_KEY }), {}), server);
   expect(server.requests[0].path).toBe('/v1/responses');

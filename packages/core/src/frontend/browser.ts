@@ -13,6 +13,14 @@ import { createLogger } from './logger.js';
 const variable = (...names: string[]): string | undefined =>
   names.map((name) => process.env[name.toLowerCase()] || process.env[name]).find(Boolean);
 
+/** As in curl, the URL's scheme picks the variable. As in browsers, a proxy from there is not used for this machine. */
+export function proxyOptionsFrom({ httpProxy }: CommonFlags): Pick<BrowserOptions, 'proxy' | 'noProxy'> {
+  const noProxy = variable('NO_PROXY');
+  if (httpProxy) return { proxy: httpProxy, noProxy };
+  const [http, https] = [variable('HTTP_PROXY', 'ALL_PROXY'), variable('HTTPS_PROXY', 'ALL_PROXY')];
+  return http || https ? { proxy: { http, https }, noProxy: `${noProxy ?? ''},localhost,127.0.0.0/8,[::1]` } : {};
+}
+
 const readCookieFile = (path: string) => readTextFile(path, { what: 'cookie file' });
 /** A jar that does not exist yet is an empty one. */
 const readJar = async (path: string) => (existsSync(path) ? readCookieFile(path) : { text: '', format: PLAIN_FORMAT });
@@ -32,14 +40,12 @@ async function readCookies({ cookie, cookieJar, ...flags }: CommonFlags): Promis
 /** Reads the files and variables that the flags name. Page events are logged unless `onEvent` is replaced. */
 export async function browserOptionsFrom(flags: CommonFlags): Promise<BrowserOptions> {
   const profile = flags.auth ? await readProfile(flags.auth, flags.workdir) : undefined;
-  const proxy = flags.httpProxy ?? variable('HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY');
   const { engine, chrome, cdpEndpoint, headed, viewport, learn, allowHosts, blockUrls, blockPrivateNetworks } = flags;
   const { obeyRobots, loadTrackers, allowFileUrls, readOnly } = flags;
   return {
     ...{ engine, chrome, cdpEndpoint, headed, viewport, learn, allowHosts, blockUrls, blockPrivateNetworks },
-    ...{ obeyRobots, loadTrackers, allowFileUrls, readOnly, proxy },
-    // As in browsers, a proxy from the environment is not used for this machine.
-    noProxy: [variable('NO_PROXY'), !flags.httpProxy && 'localhost,127.0.0.1,[::1]'].filter(Boolean).join(),
+    ...{ obeyRobots, loadTrackers, allowFileUrls, readOnly },
+    ...proxyOptionsFrom(flags),
     insecure: flags.insecure ?? flags.insecureDisableTlsHostVerification,
     headers: flags.httpHeader,
     headerOrigins: originsIn(process.env.LP_ORIGIN),

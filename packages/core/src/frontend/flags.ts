@@ -118,7 +118,7 @@ export function addCommonFlags(command: Command, { timeout = 'the whole run' }: 
       option('--read-only', 'refuse every request but GET, HEAD and OPTIONS'),
       option('--insecure', 'accept any TLS certificate'),
       option('--insecure-disable-tls-host-verification').hideHelp(),
-      option('--http-proxy <url>', 'HTTP proxy (or HTTPS_PROXY, HTTP_PROXY, ALL_PROXY, NO_PROXY)'),
+      option('--http-proxy <url>', 'HTTP or SOCKS5 proxy (or HTTPS_PROXY, HTTP_PROXY, ALL_PROXY, NO_PROXY)'),
       option('--http-header <"Name: value">', 'send this header; repeats').argParser(header),
       option('--user-agent <text>', 'the User-Agent of every engine'),
       ...IGNORED_FLAGS.map((flags) => option(flags).hideHelp()),

@@ -177,7 +177,7 @@ export class TabState {
     };
     try {
       const intercepted = this.interceptors.length > 0 ? await this.intercept(request) : undefined;
-      const response = intercepted ?? (await this.context.network.fetch(request));
+      const response = intercepted ?? (await this.context.network.fetch({ ...request, tab: this }));
       return watched(response, (body, error) => {
         ended(response, body, error);
         if (error) this.refused(request, toLpError(error));

@@ -1,159 +1,136 @@
-import type { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
+import type { TLSSocket } from 'node:tls';
 import { LpError } from '@lp/base/errors';
 import { type Limits, limitError } from '@lp/base/limits';
-import { addHeader, MAX_HEADER_BYTES } from '../headers.js';
+import type { Client, Dispatcher } from 'undici';
+import { addHeader } from '../headers.js';
 import type { Hop, Reply } from '../transport.js';
 import type { HeaderMap } from '../types.js';
 import { bareUrl } from '../url.js';
+import { clientOn, IDLE_MS } from './client.js';
 import type { Line } from './dialer.js';
-import { networkError } from './failures.js';
+import { NotSentError, networkError, SocketClosedError } from './failures.js';
 import { Inbox } from './inbox.js';
 import { proxyHeaders } from './proxy.js';
 
-// An `import` would also start the WebSocket getters of newer versions, which load all of Node's fetch.
-const http = process.getBuiltinModule('node:http');
-
-/** An idle socket is closed before most servers would close it, since a write cannot be tried again. */
-const IDLE_MS = 4000;
 /** Their values are never lists, so a repeat must not be joined on. */
 const SINGLE = new Set(['location', 'content-length']);
 
-class ClosedSocketError extends Error {
-  readonly code = 'ECONNRESET';
-}
-
-/** The socket had closed before a byte of the request was written, so even a write can go on another. */
-export class NotSentError extends ClosedSocketError {}
-
 const cancelled = () => new LpError('aborted', 'The response was dropped.', { hint: 'Request it again.' });
 
-function readHeaders(raw: string[]): HeaderMap {
-  const headers: HeaderMap = {};
-  for (let at = 0; at < raw.length; at += 2) {
-    const name = (raw[at] as string).trim().toLowerCase();
-    if (!(SINGLE.has(name) && name in headers)) addHeader(headers, name, raw[at + 1] as string);
-  }
-  return headers;
-}
-
-/** One socket that carries one request at a time. It never reconnects, so what is known of its address stays true. */
+/** One socket, with what is known of its address. It carries one request at a time, or over HTTP/2 many. */
 export class Connection {
   readonly isPrivate: boolean;
+  readonly isHttp2: boolean;
   readonly socket: Socket;
-  readonly #agent = new http.Agent({ keepAlive: true, maxSockets: 1, timeout: IDLE_MS });
+  /** How many requests it has been given. */
+  uses = 0;
+  readonly #client: Client;
   readonly #limits: Limits;
   readonly #proxy: URL | undefined;
-  /** Whether the latest request was given the socket. */
-  #hasSent = false;
-  /** Ends the request that is open. */
-  #end: ((error?: unknown) => void) | undefined;
+  readonly #idleTimer: NodeJS.Timeout | undefined;
+  /** What ends each open request. */
+  readonly #open = new Set<(error?: unknown) => void>();
 
-  /** `proxy` is given when the line ends at a proxy and not at the origin. */
-  constructor({ socket, isPrivate }: Line, proxy: URL | undefined, limits: Limits) {
+  constructor({ socket, isPrivate, endsAtProxy }: Line, origin: string, limits: Limits) {
     this.isPrivate = isPrivate;
+    this.isHttp2 = (socket as TLSSocket).alpnProtocol === 'h2';
     this.socket = socket;
+    this.#client = clientOn(socket, origin);
     this.#limits = limits;
-    this.#proxy = proxy;
-    let used = false;
-    Object.assign(this.#agent, {
-      // Deno's client asks for a second socket by itself, to repeat any request whose kept-alive socket broke.
-      createConnection: (_options: unknown, fail: (error: Error) => void) => {
-        if (used || socket.destroyed) return fail(this.#hasSent ? new ClosedSocketError() : new NotSentError());
-        used = true;
-        return socket;
-      },
-    });
+    this.#proxy = endsAtProxy;
+    if (!this.isHttp2) return;
+    this.#client.pipelining = Number.POSITIVE_INFINITY;
+    // undici closes only an idle HTTP/1.1 socket.
+    this.#idleTimer = setTimeout(() => this.isIdle && this.destroy(), IDLE_MS).unref();
+    // And it throws, where nothing can catch it, when the socket of a session closes without an error.
+    socket.prependOnceListener('close', () => socket.emit('error', new SocketClosedError('it closed')));
   }
 
   get isOpen(): boolean {
     return this.socket.writable;
   }
 
+  get isIdle(): boolean {
+    return this.#open.size === 0;
+  }
+
   destroy(reason?: Error): void {
-    this.#end?.(reason);
+    for (const end of this.#open) end(reason);
     this.socket.destroy();
   }
 
-  /** Rejects with Node's own error. `done` is called once, when the response has ended either way. */
-  send(hop: Hop, done: (reusable: boolean) => void): Promise<Reply> {
-    const { url, signal } = hop;
+  /** Rejects with undici's own error. `done` is called once, when the response has ended either way. */
+  send(hop: Hop, done: (isWhole: boolean) => void): Promise<Reply> {
+    const { url, method, body, signal } = hop;
+    const limit = this.#limits.transferBytes <= this.#limits.bodyBytes ? 'transferBytes' : 'bodyBytes';
+    this.uses++;
     return new Promise((resolve, reject) => {
-      let response: IncomingMessage | undefined;
+      let controller: Dispatcher.DispatchController | undefined;
       let inbox: Inbox | undefined;
+      let announced = 0;
+      let received = 0;
       const end = (error?: unknown) => {
-        if (this.#end !== end) return;
-        this.#end = undefined;
+        if (!this.#open.delete(end)) return;
         signal?.removeEventListener('abort', onAbort);
-        if (error) reject(error);
+        if (error) {
+          reject(error);
+          controller?.abort(cancelled());
+        }
         inbox?.end(error ? networkError(error, url) : undefined);
+        this.#idleTimer?.refresh();
         done(!error);
       };
       const onAbort = () => end(signal?.reason ?? cancelled());
-      this.#end = end;
-      this.#hasSent = false;
+      const checkSize = (bytes: number) =>
+        bytes > this.#limits[limit] && end(limitError(limit, this.#limits, bareUrl(url)));
+      this.#open.add(end);
       if (signal?.aborted) return onAbort();
       signal?.addEventListener('abort', onAbort);
-      try {
-        this.#request(hop)
-          .on('socket', () => {
-            this.#hasSent = true;
-          })
-          .on('response', (incoming) => {
-            response = incoming;
-            const { statusCode: status = 0, statusMessage: statusText = '', rawHeaders } = incoming;
-            const headers = readHeaders(rawHeaders);
-            const announced = hop.method === 'HEAD' || status === 304 ? 0 : Number(headers['content-length']);
-            inbox = this.#receive(url, incoming, announced, end);
+
+      const proxy = this.#proxy;
+      const query = url.search || (/^[^#]*\?/.test(url.href) ? '?' : '');
+      const path = (proxy ? url.origin : '') + url.pathname + query;
+      const headers = proxy ? { ...hop.headers, ...proxyHeaders(proxy) } : hop.headers;
+      this.#client.dispatch(
+        { method, path, headers, body },
+        {
+          onRequestStart: (started) => {
+            controller = started;
+            if (!this.#open.has(end)) started.abort(cancelled());
+          },
+          onResponseStart: (started, status, _parsed, statusText = '') => {
+            if (status < 200) return;
+            const headers = this.#readHeaders(started.rawHeaders as Buffer[]);
+            inbox = new Inbox(
+              () => started.resume(),
+              () => end(cancelled()),
+            );
             resolve({ status, statusText, headers, isPrivate: this.isPrivate, body: inbox });
-          })
-          // Bytes after the end of a response spoil the socket, but not that response.
-          .on('error', (error) => response?.complete || end(error))
-          .on('upgrade', () => end(new Error('it switched to another protocol')))
-          .end(hop.body);
-      } catch (error) {
-        end(error);
-      }
+            if (method !== 'HEAD' && status !== 204 && status !== 304) announced = Number(headers['content-length']);
+ checkSize(announced);
+          },
+          onResponseData: (started, chunk) => {
+            received += chunk.length;
+            checkSize(received);
+            if (!inbox?.push(chunk)) started.pause();
+          },
+          // A stream that the server has cancelled ends like any other.
+          onResponseEnd: () => end(received < announced ? new SocketClosedError('it ended early') : undefined),
+          onResponseError: (_controller, error) => end(controller || this.isOpen ? error : new NotSentError()),
+        },
+      );
     });
   }
 
-  #request({ url, method, headers, body }: Hop) {
-    const proxy = this.#proxy;
-    const query = url.search || (/^[^#]*\?/.test(url.href) ? '?' : '');
-    return http.request({
-      agent: this.#agent,
-      method,
-      path: (proxy ? url.origin : '') + url.pathname + query,
-      headers: {
-        host: url.host,
-        ...headers,
-        ...(proxy && proxyHeaders(proxy)),
-        ...(body && { 'content-length': body.length }),
-      },
-      maxHeaderSize: MAX_HEADER_BYTES,
-      // Browsers forgive malformed headers, and real servers send them.
-      insecureHTTPParser: true,
-    });
-  }
-
-  #receive(url: URL, response: IncomingMessage, announced: number, end: (error?: unknown) => void): Inbox {
-    const limits = this.#limits;
-    const limit = limits.transferBytes <= limits.bodyBytes ? 'transferBytes' : 'bodyBytes';
-    const refuse = () => end(limitError(limit, limits, bareUrl(url)));
-    const inbox = new Inbox(
-      () => response.resume(),
-      () => end(cancelled()),
-    );
-    if (announced > limits[limit]) queueMicrotask(refuse);
-    let received = 0;
-    response
-      .on('end', end)
-      .on('error', end)
-      .on('data', (chunk: Buffer) => {
-        received += chunk.length;
-        if (received > limits[limit]) refuse();
-        else if (!inbox.push(chunk)) response.pause();
-      });
-    return inbox;
+  #readHeaders(raw: Buffer[]): HeaderMap {
+    // Over HTTP/2, undici has encoded each byte of a value as UTF-8.
+    const encoding = this.isHttp2 ? 'utf8' : 'latin1';
+    const headers: HeaderMap = {};
+    for (let at = 0; at < raw.length; at += 2) {
+      const name = String(raw[at]).toLowerCase();
+      if (!(SINGLE.has(name) && name in headers)) addHeader(headers, name, (raw[at + 1] as Buffer).toString(encoding));
+    }
+    return headers;
   }
 }

@@ -1,10 +1,11 @@
+import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { unlessAborted } from '@lp/base/abort';
 import { LpError, messageOf } from '@lp/base/errors';
 import { fixedAddresses, isPrivateAddress, privateAddressError, unbracket } from '../address.js';
 import { Lru } from '../lru.js';
 import type { NetworkOptions } from '../types.js';
-import { bareUrl, isIpLiteral, portOf } from '../url.js';
+import { bareUrl, isHttp, isIpLiteral, portOf } from '../url.js';
 import { networkError, tlsError } from './failures.js';
 import { openTunnel, proxyChooser, proxyError } from './proxy.js';
 
@@ -12,18 +13,29 @@ const DNS_TTL_MS = 60_000;
 const CONNECT_TIMEOUT_MS = 20_000;
 /** How long one address is tried while others are left. */
 const ATTEMPT_TIMEOUT_MS = 3000;
+/** lp's HTTP/2 is tested on Node alone. */
+const SPEAKS_HTTP2 = !('Deno' in globalThis);
 
 export interface Line {
   socket: Socket;
   isPrivate: boolean;
+  /** Set where the line does not go on to the origin, so that each request has to name it. */
+  endsAtProxy?: URL;
 }
 
-/** Waits for an event of a new socket, which is destroyed on any failure. */
-function opened<S extends Socket>(socket: S, event: string, timeout: number, signal?: AbortSignal): Promise<S> {
+export interface DialOptions {
+  allowPrivate: boolean;
+  allowHttp2?: boolean;
+  signal?: AbortSignal;
+}
+
+/** Waits for a step in opening a socket, which is destroyed on any failure. */
+function opened(socket: Socket, step: Promise<unknown>, timeout: number, signal?: AbortSignal): Promise<Socket> {
   let timer: NodeJS.Timeout;
-  const ready = new Promise<S>((resolve, reject) => {
+  const ready = new Promise<Socket>((resolve, reject) => {
     timer = setTimeout(() => reject(Object.assign(new Error('timed out'), { code: 'ETIMEDOUT' })), timeout);
-    socket.once(event, () => resolve(socket)).on('error', reject);
+    socket.on('error', reject);
+    step.then(() => resolve(socket), reject);
   });
   return unlessAborted(ready, signal)
     .catch((error) => {
@@ -56,15 +68,15 @@ export class Dialer {
     return (await this.#resolve(hostname).catch(() => [])).some(isPrivateAddress);
   }
 
-  /** A line that is ready for HTTP. For plain HTTP behind a proxy, it ends at the proxy. */
-  async open(url: URL, allowPrivate: boolean, signal?: AbortSignal): Promise<Line> {
+  /** A line that is ready for HTTP. For plain HTTP behind an HTTP proxy, it ends at the proxy. */
+  async open(url: URL, options: DialOptions): Promise<Line> {
     const isSecure = url.protocol === 'https:';
-    const line = await this.dial(url, allowPrivate, isSecure, signal);
-    return isSecure ? { ...line, socket: await this.#secure(line.socket, url, signal) } : line;
+    const line = await this.dial(url, { ...options, tunnel: isSecure });
+    return isSecure ? { ...line, socket: await this.#secure(line.socket, url, options) } : line;
   }
 
   /** A line without TLS. With `tunnel`, a proxy is asked to carry it through to the host. */
-  async dial(url: URL, allowPrivate: boolean, tunnel: boolean, signal?: AbortSignal): Promise<Line> {
+  async dial(url: URL, { allowPrivate, signal, tunnel }: DialOptions & { tunnel: boolean }): Promise<Line> {
     const proxy = this.proxyFor(url);
     if (!proxy) return this.#direct(url, allowPrivate, signal);
     // The proxy makes its own look-up, so this check is the best that can be done from here.
@@ -72,8 +84,9 @@ export class Dialer {
     if (isPrivate && !allowPrivate) throw privateAddressError(url);
     try {
       let { socket } = await this.#direct(proxy, true, signal);
-      if (proxy.protocol === 'https:') socket = await this.#secure(socket, proxy, signal);
-      if (tunnel) await opened(openTunnel(socket, proxy, url), 'tunnel', CONNECT_TIMEOUT_MS, signal);
+      if (proxy.protocol === 'https:') socket = await this.#secure(socket, proxy, { allowPrivate: true, signal });
+      if (!tunnel && isHttp(proxy)) return { socket, isPrivate, endsAtProxy: proxy };
+      await opened(socket, openTunnel(socket, proxy, url), CONNECT_TIMEOUT_MS, signal);
       return { socket, isPrivate };
     } catch (error) {
       throw signal?.aborted ? error : proxyError(proxy, messageOf(error));
@@ -94,7 +107,8 @@ export class Dialer {
     for (const host of addresses) {
       const timeout = host === addresses.at(-1) ? CONNECT_TIMEOUT_MS : ATTEMPT_TIMEOUT_MS;
       try {
-        const socket = await opened(connect({ host, port: portOf(url) }), 'connect', timeout, signal);
+        const socket = connect({ host, port: portOf(url) });
+        await opened(socket, once(socket, 'connect'), timeout, signal);
         return { socket: socket.setNoDelay(true), isPrivate: isPrivateAddress(host) };
       } catch (error) {
         if (signal?.aborted) throw error;
@@ -104,19 +118,19 @@ export class Dialer {
     throw failure ?? privateAddressError(url);
   }
 
-  async #secure(socket: Socket, url: URL, signal?: AbortSignal): Promise<Socket> {
+  async #secure(socket: Socket, url: URL, { allowHttp2, signal }: DialOptions): Promise<Socket> {
     const tls = await import('node:tls');
     const secure = tls.connect({
       socket,
       host: unbracket(url.hostname),
       servername: isIpLiteral(url.hostname) ? undefined : url.hostname.replace(/\.$/, ''),
-      ALPNProtocols: ['http/1.1'],
+      ALPNProtocols: allowHttp2 && SPEAKS_HTTP2 ? ['h2', 'http/1.1'] : ['http/1.1'],
       session: this.#sessions.get(url.host),
       ...(this.#options.insecure && { rejectUnauthorized: false }),
     });
     // A resumed session skips the check of the name, so only a session that passed it is kept.
     secure.once('secureConnect', () => secure.on('session', (session) => this.#sessions.set(url.host, session)));
-    return opened(secure, 'secureConnect', CONNECT_TIMEOUT_MS, signal).catch((error) => {
+    return opened(secure, once(secure, 'secureConnect'), CONNECT_TIMEOUT_MS, signal).catch((error) => {
       throw error instanceof LpError || error.code === 'ETIMEDOUT' ? networkError(error, url) : tlsError(error, url);
     });
   }

@@ -1,10 +1,28 @@
 import { type ErrorCode, LpError, messageOf, toLpError } from '@lp/base/errors';
+import { MalformedReplyError } from '../transport.js';
 import { bareUrl } from '../url.js';
 
 const codeOf = (thrown: unknown) => String((thrown as { code?: unknown } | undefined)?.code ?? '');
 
-/** Whether the other side closed the connection. */
-export const isHangUp = (thrown: unknown): boolean => /^(ECONNRESET|EPIPE)$/.test(codeOf(thrown));
+export class SocketClosedError extends Error {}
+
+/** The socket had closed before a byte of the request was written, so even a write can go on another. */
+export class NotSentError extends SocketClosedError {}
+
+/** undici reports a reply that it will not take, such as an unasked 100, as a fault of the socket, with these words. */
+const REFUSED_REPLY = /^bad (?:response|upgrade)$/;
+
+const isRefusedReply = (thrown: unknown): boolean =>
+  (thrown as Error)?.name === 'HTTPParserError' ||
+  (codeOf(thrown) === 'UND_ERR_SOCKET' && REFUSED_REPLY.test(messageOf(thrown)));
+
+/** Whether the other side closed the connection, or the request's stream of it. */
+export const isHangUp = (thrown: unknown): boolean =>
+  thrown instanceof SocketClosedError ||
+  (/^(?:ECONNRESET|EPIPE|UND_ERR_(?:SOCKET|INFO|RES_CONTENT_LENGTH_MISMATCH)|ERR_HTTP2_(?:.*_ERROR|GOAWAY_SESSION|INVALID_SESSION|STREAM_CANCEL))$/.test(
+    codeOf(thrown),
+  ) &&
+    !isRefusedReply(thrown));
 
 /** Turns an error from a socket or a driver into one that says what to do. */
 export function networkError(thrown: unknown, url: URL): LpError {
@@ -33,13 +51,8 @@ export function networkError(thrown: unknown, url: URL): LpError {
       `${host} closed the connection before its response was complete.`,
       'Try again. If this was a write, check first whether it arrived.',
     );
-  if (code.startsWith('HPE_'))
-    return error(
-      'bad_response',
-      `${host} did not answer in valid HTTP: ${messageOf(thrown)}.`,
-      'Check the port, and whether the URL should start with https.',
-    );
-  if (/^ERR_(INVALID_|UNESCAPED)/.test(code))
+  if (isRefusedReply(thrown) || code === 'UND_ERR_HEADERS_OVERFLOW') return new MalformedReplyError(url, thrown);
+  if (/^(?:ERR_INVALID_|UND_ERR_(?:INVALID_ARG|NOT_SUPPORTED))/.test(code))
     return error(
       'usage',
       `The request to ${host} is not valid: ${messageOf(thrown)}.`,

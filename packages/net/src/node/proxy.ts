@@ -1,18 +1,20 @@
-// The user's HTTP proxy.
+// The user's proxy: which one a URL goes through, and the tunnel through it.
 import type { Socket } from 'node:net';
 import { LpError } from '@lp/base/errors';
 import ipaddr from 'ipaddr.js';
 import { unbracket } from '../address.js';
-import { basicAuthorization } from '../headers.js';
+import { basicAuthorization, fromWire } from '../headers.js';
 import { hostMatcher, type UrlTest } from '../patterns.js';
 import type { HeaderMap, NetworkOptions } from '../types.js';
-import { isHttp, isIpLiteral, portOf, tryUrl } from '../url.js';
+import { isHttp, isIpLiteral, percentDecode, portOf, tryUrl } from '../url.js';
+import { clientOn } from './client.js';
 
-const MAX_REPLY_BYTES = 64 * 1024;
+const SOCKS5 = /^socks(?:5h?)?:$/;
+const SOCKS_PORT = '1080';
 
 export const proxyError = (proxy: URL, why: string): LpError =>
   new LpError('proxy', `The proxy ${proxy.host} failed: ${why}`, {
-    hint: 'Check --http-proxy or HTTPS_PROXY, with its user and password, or list the host in NO_PROXY.',
+    hint: 'Check --http-proxy, or HTTP_PROXY, HTTPS_PROXY or ALL_PROXY, with its user and password, or list the host in NO_PROXY.',
   });
 
 export const proxyHeaders = (proxy: URL): HeaderMap =>
@@ -34,45 +36,58 @@ function bypassTest(entry: string): UrlTest {
   }
 }
 
-export function proxyChooser({ proxy: text, noProxy = '' }: NetworkOptions): (url: URL) => URL | undefined {
-  if (!text) return () => undefined;
+function parseProxy(text: string): URL {
   const proxy = tryUrl(text.includes('://') ? text : `http://${text}`);
-  if (!proxy || !isHttp(proxy))
-    throw new LpError('usage', proxy ? `lp cannot use a ${proxy.protocol} proxy.` : 'The proxy is not a valid URL.', {
-      hint: 'Give an HTTP proxy, such as http://user:password@host:3128.',
-    });
+  if (!proxy?.hostname || !(isHttp(proxy) || SOCKS5.test(proxy.protocol)))
+    throw new LpError(
+      'usage',
+      proxy?.hostname ? `lp cannot use a ${proxy.protocol} proxy.` : 'The proxy is not a valid URL.',
+      {
+        hint: 'In --http-proxy, HTTP_PROXY, HTTPS_PROXY or ALL_PROXY, give one such as http://user:password@host:3128 or socks5://host.',
+      },
+    );
+  if (!isHttp(proxy)) proxy.port ||= SOCKS_PORT;
+  return proxy;
+}
+
+export function proxyChooser({ proxy, noProxy = '' }: NetworkOptions): (url: URL) => URL | undefined {
+  if (!proxy) return () => undefined;
+  // One proxy for all is checked now. That of a scheme is checked when it is needed, as it may be meant for other programs.
+  if (typeof proxy === 'string') parseProxy(proxy);
+  const { http, https } = typeof proxy === 'string' ? { http: proxy, https: proxy } : proxy;
   const bypasses = noProxy
     .split(/[\s,]+/)
     .filter(Boolean)
     .map(bypassTest);
-  return (url) => (bypasses.some((test) => test(url)) ? undefined : proxy);
+  return (url) => {
+    const text = url.protocol === 'https:' ? https : http;
+    return text && !bypasses.some((test) => test(url)) ? parseProxy(text) : undefined;
+  };
 }
 
-/** Sends CONNECT. The socket then emits `tunnel`, or `error`. */
-export function openTunnel(socket: Socket, proxy: URL, target: URL): Socket {
-  const authority = `${target.hostname}:${portOf(target)}`;
-  const lines = Object.entries({ host: authority, ...proxyHeaders(proxy) }).map(
-    ([name, value]) => `${name}: ${value}\r\n`,
-  );
-  let reply = '';
-  const hungUp = () => socket.destroy(new Error('it closed the connection.'));
-  const read = () => {
-    for (let chunk: Buffer | null = socket.read(); chunk; chunk = socket.read()) reply += chunk.toString('latin1');
-    const end = /\r?\n\r?\n/.exec(reply);
-    if (!end && reply.length < MAX_REPLY_BYTES) return;
-    socket.off('readable', read).off('end', hungUp);
-    const status = /^HTTP\/1\.\d (\d{3})/.exec(reply)?.[1];
-    if (!end || !status?.startsWith('2')) {
-      socket.destroy(new Error(`it answered ${status ?? 'nonsense'} when asked for ${authority}.`));
-      return;
-    }
-    const early = reply.slice(end.index + end[0].length);
-    if (early) socket.unshift(Buffer.from(early, 'latin1'));
-    socket.emit('tunnel');
-  };
-  socket
-    .on('readable', read)
-    .on('end', hungUp)
-    .write(`CONNECT ${authority} HTTP/1.1\r\n${lines.join('')}\r\n`);
-  return socket;
+/** Asks the proxy at the other end of a socket to carry it on to a host, whose name the proxy resolves. */
+export async function openTunnel(socket: Socket, proxy: URL, target: URL): Promise<void> {
+  if (isHttp(proxy)) {
+    const authority = `${target.hostname}:${portOf(target)}`;
+    const status = await new Promise<number>((resolve, reject) =>
+      clientOn(socket, proxy.origin).dispatch(
+        { method: 'CONNECT', path: authority, headers: { host: authority, ...proxyHeaders(proxy) } },
+        {
+          onRequestStart() {},
+          onRequestUpgrade: (_controller, status) => resolve(status),
+          onResponseError: (_controller, error) => reject(error),
+        },
+      ),
+    );
+    if (status >= 300) throw new Error(`it answered ${status} when asked for ${authority}.`);
+    return;
+  }
+  const { SocksClient } = (await import('socks')).default;
+  const [userId, password] = [proxy.username, proxy.password].map((part) => fromWire(percentDecode(part)));
+  await SocksClient.createConnection({
+    command: 'connect',
+    existing_socket: socket,
+    proxy: { type: 5, host: unbracket(proxy.hostname), port: portOf(proxy), userId, password },
+    destination: { host: unbracket(target.hostname), port: portOf(target) },
+  });
 }

@@ -1,29 +1,23 @@
 import { throwIfAborted } from '@lp/base/abort';
-import { Gate } from '@lp/base/gate';
 import type { Limits } from '@lp/base/limits';
 import type { Hop, Reply, Transport } from '../transport.js';
 import { isWrite, type NetworkOptions } from '../types.js';
 import { bareUrl } from '../url.js';
-import { Connection, NotSentError } from './connection.js';
-import { Dialer } from './dialer.js';
-import { closedError, isHangUp, networkError } from './failures.js';
+import { Connection } from './connection.js';
+import { Dialer, type DialOptions, type Line } from './dialer.js';
+import { closedError, isHangUp, NotSentError, networkError } from './failures.js';
+import { Pool } from './pool.js';
 import { proxyError } from './proxy.js';
 
-/** Requests to one origin at a time. All tabs share them, so there are more than a browser's six. */
-const MAX_PER_ORIGIN = 64;
+/** How a request gets its connection. Each is tried after the one before it, where that is safe and may help. */
+type Attempt = 'any' | 'fresh' | 'http/1.1';
 
-interface Pool {
-  idle: Connection[];
-  gate: Gate;
-}
-
-/** HTTP/1.1 with keep-alive. */
+/** HTTP/1.1 and HTTP/2, on undici. */
 export class NodeTransport implements Transport {
   readonly encodings = 'gzip, deflate, br';
   readonly #dialer: Dialer;
   readonly #limits: Limits;
   readonly #pools = new Map<string, Pool>();
-  readonly #connections = new Set<Connection>();
   readonly #dialling = new Set<AbortController>();
   #closed = false;
 
@@ -33,7 +27,14 @@ export class NodeTransport implements Transport {
   }
 
   async send(hop: Hop): Promise<Reply> {
-    const reply = await this.#send(hop, true);
+    const { origin } = hop.url;
+    const pool = this.#pools.get(origin) ?? new Pool();
+    this.#pools.set(origin, pool);
+    pool.users++;
+    const reply = await this.#send(hop, pool, 'any').finally(() => {
+      pool.users--;
+      this.#prune(origin, pool);
+    });
     const proxy = reply.status === 407 && this.#dialer.proxyFor(hop.url);
     if (proxy) {
       reply.body.cancel();
@@ -56,51 +57,60 @@ export class NodeTransport implements Transport {
   async close(): Promise<void> {
     this.#closed = true;
     for (const dialling of this.#dialling) dialling.abort(closedError());
-    for (const connection of this.#connections) connection.destroy(closedError());
+    for (const { connections } of this.#pools.values())
+      for (const connection of connections) connection.destroy(closedError());
   }
 
-  async #send(hop: Hop, mayReuse: boolean): Promise<Reply> {
-    const { origin } = hop.url;
-    const pool = this.#pools.get(origin) ?? { idle: [], gate: new Gate(MAX_PER_ORIGIN) };
-    this.#pools.set(origin, pool);
-    await pool.gate.enter(hop.signal);
-
-    const fits = (idle: Connection) => idle.isOpen && (hop.allowPrivate || !idle.isPrivate);
-    const at = mayReuse ? pool.idle.findLastIndex(fits) : -1;
-    const reused = at < 0 ? undefined : pool.idle.splice(at, 1)[0];
-    const connection =
-      reused ??
-      (await this.#connect(hop, pool).catch((error) => {
-        this.#release(origin, pool);
+  async #send(hop: Hop, pool: Pool, attempt: Attempt): Promise<Reply> {
+    const mayReuse = attempt === 'any';
+    let connection = mayReuse ? pool.sharedFor(hop) : undefined;
+    let endTurn: (() => void) | undefined;
+    if (!connection) {
+      endTurn = await pool.turn(hop);
+      try {
+        connection =
+          (mayReuse && (pool.sharedFor(hop) ?? pool.takeIdle(hop))) || (await this.#connect(hop, pool, attempt));
+      } catch (error) {
+        endTurn();
         throw networkError(error, hop.url);
-      }));
+      }
+      if (pool.share(connection, hop)) endTurn = void endTurn();
+    }
+
+    const used = connection;
+    const isReused = used.uses > 0;
     try {
-      return await connection.send(hop, (reusable) => {
-        if (reusable) pool.idle.push(connection);
-        else connection.destroy();
-        this.#release(origin, pool);
+      return await used.send(hop, (isWhole) => {
+        pool.release(used, isWhole);
+        endTurn?.();
       });
     } catch (error) {
       throwIfAborted(hop.signal);
-      // A server may close an idle socket just as it is used. A write may have arrived all the same, so it fails.
+      // A server may close a socket just as it is used. A write may have arrived all the same, so it fails.
       const canRepeat = error instanceof NotSentError || (isHangUp(error) && !isWrite(hop.method));
-      if (reused && canRepeat) return this.#send(hop, false);
+      if (canRepeat && isReused) return this.#send(hop, pool, 'fresh');
+      if (canRepeat && used.isHttp2) return this.#send(hop, pool, 'http/1.1');
       throw networkError(error, hop.url);
     }
   }
 
-  #release(origin: string, pool: Pool): void {
-    pool.gate.leave();
-    if (pool.gate.active === 0) this.#prune(origin, pool);
-  }
-
   #prune(origin: string, pool: Pool): void {
-    pool.idle = pool.idle.filter((connection) => connection.isOpen);
-    if (pool.gate.active === 0 && pool.idle.length === 0 && this.#pools.get(origin) === pool)
-      this.#pools.delete(origin);
+    if (pool.users === 0 && pool.connections.size === 0 && this.#pools.get(origin) === pool) this.#pools.delete(origin);
   }
 
-  async #connect({ url, allowPrivate, signal }: Hop, pool: Pool): Promise<Connection> {
+  async #connect({ url, allowPrivate, signal }: Hop, pool: Pool, attempt: Attempt): Promise<Connection> {
+    const line = await this.#dial(url, { allowPrivate, allowHttp2: attempt !== 'http/1.1', signal });
+    const connection = new Connection(line, url.origin, this.#limits);
+    pool.connections.add(connection);
+    connection.socket.once('close', () => {
+      pool.forget(connection);
+      this.#prune(url.origin, pool);
+    });
+    return connection;
+  }
+
+  /** Closing the transport ends it. */
+  async #dial(url: URL, { signal, ...options }: DialOptions): Promise<Line> {
     if (this.#closed) throw closedError();
     throwIfAborted(signal);
     const dialling = new AbortController();
@@ -108,15 +118,7 @@ export class NodeTransport implements Transport {
     signal?.addEventListener('abort', abort);
     this.#dialling.add(dialling);
     try {
-      const line = await this.#dialer.open(url, allowPrivate, dialling.signal);
-      const proxy = url.protocol === 'http:' ? this.#dialer.proxyFor(url) : undefined;
-      const connection = new Connection(line, proxy, this.#limits);
-      this.#connections.add(connection);
-      connection.socket.once('close', () => {
-        this.#connections.delete(connection);
-        this.#prune(url.origin, pool);
-      });
-      return connection;
+      return await this.#dialer.open(url, { ...options, signal: dialling.signal });
     } finally {
       signal?.removeEventListener('abort', abort);
       this.#dialling.delete(dialling);
