@@ -1,4 +1,4 @@
-import { bundles } from '../../scripts/bundle.js';
+import { bundles, requireBanner } from '../../scripts/bundle.js';
 
 export default bundles({
   entry: {
@@ -7,5 +7,6 @@ export default bundles({
     thread: 'src/js/thread.ts',
     workflow: 'src/workflow/index.ts',
   },
+  banner: requireBanner,
   dts: { entry: { index: 'src/index.ts', workflow: 'src/workflow/index.ts' } },
 });

@@ -1,7 +1,7 @@
 import { unlessAborted } from '@lp/base/abort';
 import type CachePolicy from 'http-cache-semantics';
+import { LRUCache } from 'lru-cache';
 import { bodyOf, concat } from './body.js';
-import { Lru } from './lru.js';
 import type { Body, Hop, Reply, Transport } from './transport.js';
 import { isWrite, type NetRequest } from './types.js';
 import { bareUrl } from './url.js';
@@ -9,7 +9,7 @@ import { bareUrl } from './url.js';
 const CAPACITY = 64 * 1024 * 1024;
 const MAX_ENTRY = CAPACITY / 4;
 /** Small responses count as this much, which caps their number too. */
-const MIN_WEIGHT = CAPACITY / 1000;
+const MIN_WEIGHT = CAPACITY / 1024;
 const CONDITIONS = ['if-match', 'if-modified-since', 'if-none-match', 'if-unmodified-since', 'range'];
 
 type Mode = NonNullable<NetRequest['cache']>;
@@ -60,10 +60,13 @@ function tee(body: Body, keep: (bytes: Uint8Array) => void): Body {
 /** A private, in-memory HTTP cache in front of a transport. */
 export class HttpCache {
   readonly #transport: Transport;
-  readonly #entries = new Lru<string, Entry>(CAPACITY, ({ bytes }) => Math.max(bytes.length, MIN_WEIGHT));
+  readonly #entries = new LRUCache<string, Entry>({
+    maxSize: CAPACITY,
+    sizeCalculation: ({ bytes }) => Math.max(bytes.length, MIN_WEIGHT),
+  });
   readonly #loading = new Map<string, Promise<unknown>>();
   /** Files that were not fresh when they came, so that waiting for another's copy would gain nothing. */
-  readonly #neverFresh = new Lru<string, true>(1000);
+  readonly #neverFresh = new LRUCache<string, true>({ max: 1000 });
 
   constructor(transport: Transport) {
     this.#transport = transport;

@@ -5,9 +5,9 @@ import { createServer, request as httpRequest, type IncomingMessage, type Server
 import type { AddressInfo } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
 import { type ErrorJson, toLpError } from '@lp/base/errors';
+import { LRUCache } from 'lru-cache';
 import { Guards } from './guards.js';
 import { MAX_HEADER_BYTES } from './headers.js';
-import { Lru } from './lru.js';
 import { Dialer, type Line } from './node/dialer.js';
 import { proxyHeaders } from './node/proxy.js';
 import type { Network } from './types.js';
@@ -35,7 +35,7 @@ export async function startGuardProxy({ options }: Pick<Network, 'options'>): Pr
   const [username, password] = ['lp', randomUUID()];
   const expected = Buffer.from(`Basic ${btoa(`${username}:${password}`)}`);
   const sockets = new Set<Duplex>();
-  const failures = new Lru<string, ErrorJson>(100);
+  const failures = new LRUCache<string, ErrorJson>({ max: 100 });
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
 

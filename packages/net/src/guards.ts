@@ -1,6 +1,6 @@
 // The guards that need no more than a request's URL. The transport checks the address that it connects to.
 import { LpError } from '@lp/base/errors';
-import { Lru } from './lru.js';
+import { LRUCache } from 'lru-cache';
 import { hostMatcher, type UrlTest, urlMatcher } from './patterns.js';
 import { isTracker } from './trackers.js';
 import { isWrite, type NetworkOptions, type RequestKind } from './types.js';
@@ -31,7 +31,7 @@ export class Guards {
   readonly allowsHost: UrlTest;
   readonly #options: NetworkOptions;
   readonly #isBlocked: UrlTest;
-  readonly #opened = new Lru<string, Opener>(10_000);
+  readonly #opened = new LRUCache<string, Opener>({ max: 10_000 });
 
   constructor(options: NetworkOptions) {
     this.#options = options;

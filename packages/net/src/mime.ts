@@ -24,3 +24,7 @@ export const isJavaScriptType = (essence: string): boolean =>
 export const isJsonType = (essence: string): boolean => /^(application|text)\/json$|\+json$/.test(essence);
 
 export const isXmlType = (essence: string): boolean => /^(application|text)\/xml$|\+xml$/.test(essence);
+
+/** The type of a file by the end of its name. The table is large, so it loads when first needed. */
+export const typeOfFile = async (name: string): Promise<string | undefined> =>
+  (await import('mime')).default.getType(name.includes('.') ? name : '') ?? undefined;

@@ -1,6 +1,7 @@
 import { throwIfAborted, unlessAborted } from '@lp/base/abort';
 import { LpError } from '@lp/base/errors';
 import { type Limits, limitError } from '@lp/base/limits';
+import { LRUCache } from 'lru-cache';
 import { privateAddressError } from './address.js';
 import { HttpCache } from './cache.js';
 import { Jar } from './cookies.js';
@@ -9,7 +10,6 @@ import { localReply, readDataUrl } from './data-url.js';
 import { Exchange } from './exchange.js';
 import { Guards } from './guards.js';
 import { basicAuthorization, cleanHeaders, DEFAULT_USER_AGENT, fromWire, isOrdinaryHeader, toWire } from './headers.js';
-import { Lru } from './lru.js';
 import type { Robots } from './robots.js';
 import { loadSites } from './site.js';
 import type { Hop, Reply, Transport } from './transport.js';
@@ -37,10 +37,10 @@ export class HttpNetwork implements Network {
   readonly #fixedHeaders: HeaderMap;
   readonly #userHeaders: { trusted: HeaderMap; other: HeaderMap };
   /** Authorization by origin, from URLs of the form `user:password@host`. */
-  readonly #logins = new Lru<string, string>(1000);
+  readonly #logins = new LRUCache<string, string>({ max: 1000 });
   /** When each preflight that passed runs out. */
-  readonly #preflights = new Lru<string, number>(1000);
-  readonly #robots = new Lru<string, Promise<Robots>>(1000);
+  readonly #preflights = new LRUCache<string, number>({ max: 1000 });
+  readonly #robots = new LRUCache<string, Promise<Robots>>({ max: 1000 });
 
   constructor(transport: Transport, options: NetworkOptions, limits: Limits) {
     const { 'user-agent': agentHeader, ...trusted } = cleanHeaders(options.headers ?? {});

@@ -4,7 +4,7 @@ import { bareUrl, portOf, tryUrl } from './url.js';
 export type UrlTest = (url: URL) => boolean;
 
 /** Whole-text match, where `*` stands for anything. It never backtracks, whatever the pattern. */
-function globMatches(parts: readonly string[], text: string): boolean {
+export function globMatches(parts: readonly string[], text: string): boolean {
   const first = parts[0] ?? '';
   const last = parts.at(-1) ?? '';
   if (!text.startsWith(first)) return false;

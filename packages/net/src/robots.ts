@@ -1,8 +1,8 @@
 // robots.txt by RFC 9309.
 
 import { LpError } from '@lp/base/errors';
-import robotsParser from 'robots-parser';
 import { concat } from './body.js';
+import { globMatches } from './patterns.js';
 import type { NetResponse } from './types.js';
 import { bareUrl } from './url.js';
 
@@ -29,22 +29,75 @@ export function productToken(userAgent: string): string {
   return named?.[1] ?? 'lp';
 }
 
+interface Rule {
+  allows: boolean;
+  /** The text between its wildcards. */
+  parts: string[];
+  length: number;
+}
+
+interface Group {
+  agents: string[];
+  rules: Rule[];
+  crawlDelay?: number;
+  /** A rule has followed its agents, so that the next agent starts another group. */
+  isClosed?: boolean;
+}
+
+/** One spelling for rules and URLs alike (section 2.2.2). An escaped delimiter stays distinct from a plain one. */
+const normalised = (text: string): string =>
+  text.replace(/%([\da-f]{2})|[^\w.~!&'()+,;=:@/?-]/giu, (found, hex?: string) => {
+    if (!hex) return found === '*' ? '%2A' : encodeURIComponent(found);
+    const char = String.fromCharCode(Number.parseInt(hex, 16));
+    return /[\w.~-]/.test(char) ? char : found.toUpperCase();
+  });
+
+function ruleOf(allows: boolean, pattern: string): Rule {
+  const parts = (pattern.endsWith('$') ? pattern.slice(0, -1) : `${pattern}*`).split('*').map(normalised);
+  return { allows, parts, length: parts.join('*').length + (pattern.endsWith('$') ? 1 : -1) };
+}
+
+function readGroups(text: string): { groups: Group[]; sitemaps: string[] } {
+  const groups: Group[] = [];
+  const sitemaps: string[] = [];
+  // What is left of a broken byte order mark is skipped.
+  for (const line of text.replace(/^[\ufeff\ufffd]/, '').split(/\r\n?|\n/)) {
+    const [, name = '', rest = ''] = /^[ \t]*([\w-]+)[ \t]*:([^#]*)/.exec(line) ?? [];
+    const [key, value] = [name.toLowerCase(), rest.trim()];
+    const group = groups.at(-1);
+    if (key === 'sitemap' && value) sitemaps.push(value);
+    else if (key === 'user-agent') {
+      const agent = /^(?:\*(?!\S)|[\w-]+)/.exec(value)?.[0].toLowerCase() ?? '';
+      if (group && !group.isClosed) group.agents.push(agent);
+      else groups.push({ agents: [agent], rules: [] });
+    } else if (group && key === 'crawl-delay') group.crawlDelay ??= Number(value) || 0;
+    else if (group && (key === 'allow' || key === 'disallow')) {
+      group.isClosed = true;
+      if (value) group.rules.push(ruleOf(key === 'allow', value));
+    }
+  }
+  return { groups, sitemaps };
+}
+
 export function parseRobots(origin: string, text: string, token: string): Robots {
-  // What is left of a broken byte order mark is skipped. Further down, a mark spoils its line and is no white space.
-  const rules = robotsParser(
-    `${origin}/robots.txt`,
-    text.replace(/^[\ufeff\ufffd]/, '').replaceAll('\ufeff', '\ufffd'),
-  );
+  const { groups, sitemaps } = readGroups(text);
+  const groupsOf = (agent: string) => groups.filter(({ agents }) => agents.includes(agent));
+  const named = groupsOf(token.toLowerCase());
+  const own = named.length > 0 ? named : groupsOf('*');
+  // The longest match wins, and of two as long, the one that allows.
+  const rules = own.flatMap((group) => group.rules).sort((a, b) => b.length - a.length || +b.allows - +a.allows);
   return {
     refusal(url) {
-      if (url.pathname === '/robots.txt' || rules.isAllowed(bareUrl(url), token) !== false) return undefined;
+      const path = normalised(url.href.replace(/^\w+:\/\/[^/]*|#.*/g, ''));
+      const matches = ({ parts }: Rule) => (parts.length === 1 ? parts[0] === path : globMatches(parts, path));
+      if (url.pathname === '/robots.txt' || rules.find(matches)?.allows !== false) return undefined;
       return new LpError('robots', `${origin}/robots.txt forbids ${url.pathname}${url.search}.`, {
         hint: HINT,
         url: bareUrl(url),
       });
     },
-    crawlDelayMs: Math.max(0, rules.getCrawlDelay(token) ?? 0) * 1000,
-    sitemaps: rules.getSitemaps(),
+    crawlDelayMs: Math.max(0, ...own.map(({ crawlDelay = 0 }) => crawlDelay)) * 1000,
+    sitemaps,
     expiresAt: Date.now() + DAY_MS,
   };
 }
@@ -69,7 +122,7 @@ async function readStart(response: NetResponse): Promise<string> {
   return size > MAX_BYTES ? text.slice(0, text.lastIndexOf('\n') + 1) : text;
 }
 
-/** A missing file (4xx) allows everything, and one that cannot be reached (5xx, no answer) forbids everything. */
+/** A missing file (4xx) allows everything, and one that cannot be had now (429, 5xx, no answer) forbids everything. */
 export async function loadRobots(
   origin: string,
   token: string,
@@ -87,7 +140,9 @@ export async function loadRobots(
     const response = await get(url, AbortSignal.timeout(TIMEOUT_MS));
     if (response.status < 300) return parseRobots(origin, await readStart(response), token);
     response.cancel();
-    return response.status >= 500 ? forbidAll(`answered ${response.status}`) : parseRobots(origin, '', token);
+    return response.status >= 500 || response.status === 429
+      ? forbidAll(`answered ${response.status}`)
+      : parseRobots(origin, '', token);
   } catch (error) {
     if (!(error instanceof LpError)) throw error;
     if (error.code === 'too_many_redirects') return parseRobots(origin, '', token);

@@ -3,7 +3,7 @@ import { LpError } from '../errors.js';
 
 /** How a text file was saved, so that a rewrite can keep it that way. */
 export interface TextFormat {
-  encoding: 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252';
+  encoding: 'utf-8' | 'utf-16le' | 'utf-16be';
   bom: boolean;
   eol: '\n' | '\r\n' | '\r';
 }
@@ -16,44 +16,32 @@ export interface DecodedText {
 
 export const PLAIN_FORMAT: TextFormat = { encoding: 'utf-8', bom: false, eol: '\n' };
 
-// Windows-1252 differs from Latin-1 in bytes 0x80 to 0x9f. Some Node releases decode the two alike.
-const WINDOWS_HIGH = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
+const MARK = '\ufeff';
+const UTF_16_MARKS: Record<string, TextFormat['encoding']> = { '255,254': 'utf-16le', '254,255': 'utf-16be' };
 
-function sniff(bytes: Uint8Array): Pick<TextFormat, 'encoding' | 'bom'> {
-  const [first, second, third] = bytes;
-  if (first === 0xff && second === 0xfe) return { encoding: 'utf-16le', bom: true };
-  if (first === 0xfe && second === 0xff) return { encoding: 'utf-16be', bom: true };
-  if (first && second === 0) return { encoding: 'utf-16le', bom: false };
-  if (first === 0 && second) return { encoding: 'utf-16be', bom: false };
-  return { encoding: 'utf-8', bom: first === 0xef && second === 0xbb && third === 0xbf };
-}
-
-/** Reads UTF-8 or UTF-16. Bytes that are neither are taken as Windows-1252, which older Windows editors save. */
-export function decodeText(bytes: Uint8Array): DecodedText {
-  let { encoding, bom } = sniff(bytes);
+/** Reads UTF-8, or UTF-16 by its mark. Other bytes could be any of several encodings, so they are refused. */
+export function decodeText(bytes: Uint8Array, name: string): DecodedText {
+  const encoding = UTF_16_MARKS[bytes.subarray(0, 2).join()] ?? 'utf-8';
+  const hint = 'Save it as plain text in UTF-8. In a spreadsheet, that is "CSV UTF-8".';
   let raw: string;
   try {
-    raw = new TextDecoder(encoding, { fatal: encoding === 'utf-8' && !bom }).decode(bytes);
+    raw = new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
-    encoding = 'windows-1252';
-    raw = Buffer.from(bytes)
-      .toString('latin1')
-      .replace(/[\x80-\x9f]/g, (char) => WINDOWS_HIGH.charAt(char.charCodeAt(0) - 0x80));
+    const [readable = ''] = new TextDecoder(encoding).decode(bytes).split('\ufffd', 1);
+    const line = readable.split(/\r\n?|\n/).length;
+    throw new LpError('bad_file', `Line ${line} of ${name} is not valid ${encoding.toUpperCase()}.`, { hint });
   }
+  if (raw.includes('\0'))
+    throw new LpError('bad_file', `There are bytes in ${name} that UTF-8 text does not have.`, { hint });
+  const bom = raw.startsWith(MARK);
   const eol = (/\r\n?|\n/.exec(raw)?.[0] ?? '\n') as TextFormat['eol'];
-  return { text: raw.replace(/\r\n?/g, '\n'), format: { encoding, bom, eol } };
+  return { text: raw.slice(bom ? 1 : 0).replace(/\r\n?/g, '\n'), format: { encoding, bom, eol } };
 }
 
-/** The reverse of `decodeText`. Text that Windows-1252 cannot hold is written as UTF-8 with a BOM. */
+/** The reverse of `decodeText`. */
 export function encodeText(text: string, { encoding, bom, eol }: TextFormat = PLAIN_FORMAT): Uint8Array {
-  const raw = (bom ? '\ufeff' : '') + text.replaceAll('\n', eol);
-  if (encoding === 'utf-8') return Buffer.from(raw);
-  if (encoding === 'utf-16le') return Buffer.from(raw, 'utf16le');
-  if (encoding === 'utf-16be') return Buffer.from(raw, 'utf16le').swap16();
-  const narrow = Array.from(raw, (char) =>
-    WINDOWS_HIGH.includes(char) ? 0x80 + WINDOWS_HIGH.indexOf(char) : (char.codePointAt(0) ?? 0),
-  );
-  return narrow.some((code) => code > 0xff) ? Buffer.from(`\ufeff${raw}`) : Buffer.from(narrow);
+  const bytes = Buffer.from((bom ? MARK : '') + text.replaceAll('\n', eol), encoding === 'utf-8' ? 'utf8' : 'utf16le');
+  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
 }
 
 export interface ReadOptions {
@@ -70,7 +58,7 @@ const PROBLEMS: Record<string, string> = {
   EPERM: 'may not be read',
 };
 
-/** Reads a file of the user's, however it was saved. */
+/** Reads a text file of the user's. */
 export async function readTextFile(path: string, { what, maxBytes = 2 ** 28 }: ReadOptions): Promise<DecodedText> {
   let bytes: Uint8Array | undefined;
   try {
@@ -91,10 +79,7 @@ export async function readTextFile(path: string, { what, maxBytes = 2 ** 28 }: R
     throw new LpError('input_too_large', `The ${what} ${path} is over the limit of ${maxBytes} bytes.`, {
       hint: 'Check that it is the right file, or split it.',
     });
-  const decoded = decodeText(bytes);
-  if (decoded.text.includes('\0'))
-    throw new LpError('bad_file', `The ${what} ${path} is not a text file.`, { hint: 'Save it as plain UTF-8 text.' });
-  return decoded;
+  return decodeText(bytes, `the ${what} ${path}`);
 }
 
 /** Parses the JSON of a file, and names the line and the likely cause when that fails. */

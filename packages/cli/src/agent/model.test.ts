@@ -2,6 +2,7 @@ import { jsonSchema } from 'ai';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { json, serve, startSite } from '../../../../test/support/index.js';
 import { API_KEY, call, modelServer, TOKENS, VENDORS } from '../../../../test/support/model-server.js';
+import * as service from '../service-fetch.js';
 import { History } from './history.js';
 import { fetchModelIds } from './list-models.js';
 import { Model } from './model.js';
@@ -30,7 +31,7 @@ async function roundTrip(model, server) {
   expect(model.usage).toMatchObject({ requests: 2, input: 2 * TOKENS.input, output: 2 * TOKENS.output });
 }
 
-afterEach(() => vi.unstubAllGlobals().unstubAllEnvs());
+afterEach(() => vi.restoreAllMocks().unstubAllEnvs());
 
 describe.each(VENDORS)('%s', (vendor) => {
   test('calls a tool, takes its result and counts tokens', async () => {
@@ -61,9 +62,10 @@ describe.each(VENDORS)('%s', (vendor) => {
 
 test("OpenAI's own address gets the Responses API, with nothing stored", async () => {
   const server = await modelServer('openai', [call('click', { id: 7 }), { text: 'Done' }]);
-  const realFetch = fetch;
-  for (const name of ['http_proxy', 'http_proxy', 'all_proxy']) vi.stubEnv(name, '').stubEnv(name.toUpperCase(), '');
-  vi.stubGlobal('fetch', (url, init) => realFetch(`${server.url}${new URL(url).pathname}`, init));
+  const real = service.serviceFetch;
+  vi.spyOn(service, 'serviceFetch').mockImplementation((url, init) =>
+    real(`${server.url}${new URL(url).pathname}`, init),
+  );
   await roundTrip(await Model.open(chooseModel({}, { OPENAI_API_KEY: API_KEY }), {}), server);
   expect(server.requests[0].path).toBe('/v1/responses');
   expect(JSON.parse(server.requests[0].body)).toMatchObject({ store: false, tools: [{ strict: false }] });
@@ -78,7 +80,7 @@ test("Gemini gets its thought signature back, and Ollama's first model is used",
 
 test('the proxy of the environment is used', async () => {
   const proxy = await serve({ '*': json({ choices: [{ message: { content: 'Proxied' } }] }) });
-  vi.stubEnv('https_proxy', proxy.base);
+  vi.stubEnv('http_proxy', proxy.base);
   const model = await Model.open(
     chooseModel({ provider: ['openai'], baseUrl: 'http://model.test', model: 'm' }, { OPENAI_API_KEY: 'k' }),
     {},

@@ -16,7 +16,7 @@ export function define(command: Command): void {
     .addOption(command.createOption('--diff-snapshot').hideHelp())
     .addOption(command.createOption('--visualize').hideHelp());
   addSessionFlags(addPageFlag(command)).action(async (given: string, flags: Flags) => {
-    const code = given === '-' ? decodeText(await buffer(process.stdin)).text : given;
+    const code = given === '-' ? decodeText(await buffer(process.stdin), 'standard input').text : given;
     if (!code.trim())
       throw new LpError('usage', 'There is no code to run.', { hint: `Try: lp exec 'await page.title()'` });
     await forward(flags, 'exec', { code, page: flags.page, diff: flags.diff ?? flags.diffSnapshot });

@@ -27,7 +27,7 @@ async function readList(path: string): Promise<string[]> {
   if (path !== '-') return parseUrlList((await readTextFile(path, { what: 'URL list' })).text);
   const chunks: Uint8Array[] = [];
   for await (const chunk of process.stdin) chunks.push(chunk);
-  return parseUrlList(decodeText(Buffer.concat(chunks)).text);
+  return parseUrlList(decodeText(Buffer.concat(chunks), 'standard input').text);
 }
 
 export async function urlsOf(given: string[], { input }: FetchFlags): Promise<string[]> {

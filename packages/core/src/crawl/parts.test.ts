@@ -48,21 +48,29 @@ test('Retry-After is seconds or a date', () => {
   ]);
 });
 
-test('a sitemap gives its pages, and not its images or comments', () => {
+test('a sitemap gives its pages, and not its images or comments', async () => {
   const xml = `<urlset><url><loc> https://a.test/?a=1&amp;b=2 </loc><image:image><image:loc>https://a.test/i</image:loc></image:image></url>
     <!-- <url><loc>https://a.test/old</loc></url> --><url><loc><![CDATA[https://a.test/c?d&e]]></loc></url></urlset>`;
-  expect(parseSitemap(xml, 'https://a.test/')).toEqual({
+  expect(await parseSitemap(xml, 'https://a.test/')).toEqual({
     pages: ['https://a.test/?a=1&b=2', 'https://a.test/c?d&e'],
     sitemaps: [],
   });
-  expect(parseSitemap('<html>', 'https://a.test/')).toBeUndefined();
+  expect(await parseSitemap('<html>', 'https://a.test/')).toBeUndefined();
 });
 
-test('any URLs come back from a sitemap', () => {
-  fc.assert(
-    fc.property(fc.array(fc.webUrl({ withQueryParameters: true })), (urls) => {
-      const entries = urls.map((url) => `<s:loc>${url.replaceAll('&', '&amp;')}</s:loc>`);
-      expect(parseSitemap(`<s:sitemapindex>${entries}`, 'https://a.test/').sitemaps).toEqual(
+test.each([
+  '<rss><channel><link>/</link><item><title>Post</title><link>/post</link><atom:link href="/x"/></item></channel></rss>',
+  '<feed><link href="/"/><entry><link rel="edit" href="/x"/><link href="/post"/></entry></feed>',
+  '<rdf:RDF><channel><link>/</link></channel><item><link>/post</link></item></rdf:RDF>',
+])('a feed gives the pages of its entries: %s', async (xml) => {
+  expect((await parseSitemap(xml, 'https://a.test/')).pages).toEqual(['https://a.test/post']);
+});
+
+test('any URLs come back from a sitemap', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.webUrl({ withQueryParameters: true })), async (urls) => {
+      const entries = urls.map((url) => `<s:sitemap><s:loc>${url.replaceAll('&', '&amp;')}</s:loc></s:sitemap>`);
+      expect((await parseSitemap(`<s:sitemapindex>${entries}`, 'https://a.test/')).sitemaps).toEqual(
         urls.map((url) => new URL(url).href),
       );
     }),

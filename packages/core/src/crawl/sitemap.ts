@@ -1,31 +1,62 @@
 import { gunzipSync } from 'node:zlib';
 import { LpError } from '@lp/base/errors';
-import { decodeText } from '@lp/base/files/text';
 import { limitError } from '@lp/base/limits';
 import type { HttpNetwork } from '@lp/net/network';
 import { tryUrl } from '@lp/net/url';
-import { decodeXML } from 'entities/decode';
+import { decodeResource } from '@lp/web/html/encoding';
+import { xmlEncoding } from '@lp/web/html/meta-charset';
 
 export interface Sitemap {
   pages: string[];
   sitemaps: string[];
 }
 
-/** Other prefixes, such as `image:loc`, name files and not pages, so the prefix must be that of the root. */
-function locations(xml: string, prefix: string): string[] {
-  const location = new RegExp(
-    `<!--[\\s\\S]*?(?:-->|$)|<${prefix}loc(?:\\s[^<>]*)?>\\s*(?:<!\\[CDATA\\[([^<>]*)\\]\\]>|([^<]*))`,
-    'g',
-  );
-  return [...xml.matchAll(location)].flatMap(([, raw, escaped]) => (raw ?? decodeXML(escaped ?? '')).trim() || []);
-}
+/** The entry and its element that holds a URL, by the root of the document. sitemaps.org allows RSS and Atom beside its own format. */
+const ENTRIES: Record<string, string[]> = {
+  urlset: ['url', 'loc'],
+  sitemapindex: ['sitemap', 'loc'],
+  rss: ['item', 'link'],
+  RDF: ['item', 'link'],
+  feed: ['entry', 'link'],
+};
 
-/** Reads a sitemap, an index of sitemaps or a plain list of URLs. Undefined for anything else. */
-export function parseSitemap(text: string, base: string): Sitemap | undefined {
-  const [, prefix = '', root] = /<(\w+:)?(urlset|sitemapindex)[\s/>]/.exec(text) ?? [];
-  if (!root) return /^\s*https?:\/\//.test(text) ? { pages: text.trim().split(/\s*\n\s*/), sitemaps: [] } : undefined;
-  const urls = locations(text, prefix).flatMap((location) => tryUrl(location, base)?.href ?? []);
-  return root === 'urlset' ? { pages: urls, sitemaps: [] } : { pages: [], sitemaps: urls };
+/** Reads a sitemap, an index of sitemaps, a feed or a plain list of URLs. Undefined for anything else. */
+export async function parseSitemap(text: string, base: string): Promise<Sitemap | undefined> {
+  if (/^\s*https?:\/\//.test(text)) return { pages: text.trim().split(/\s*[\r\n]\s*/), sitemaps: [] };
+  // Sitemaps are often not well-formed, with a bare `&` or text before the declaration, and this parser forgives that.
+  const { Parser } = await import('htmlparser2');
+  const open: string[] = [];
+  const urls: string[] = [];
+  let root = '';
+  let wanted: string | undefined;
+  let content = '';
+  const isEntry = () => open.slice(-2).join('/') === wanted;
+  const parser = new Parser(
+    {
+      onopentag(name, { href, rel = 'alternate' }) {
+        open.push(name);
+        const [, prefix = '', local = ''] = /^(\w+:)?(.*)/.exec(name) ?? [];
+        if (!wanted && Object.hasOwn(ENTRIES, local)) {
+          root = local;
+          // Other prefixes, as in `image:loc`, name files and not pages.
+          wanted = ENTRIES[local]?.map((part) => (local === 'RDF' ? part : prefix + part)).join('/');
+        }
+        content = rel === 'alternate' ? (href ?? '') : '';
+      },
+      ontext(part) {
+        content += part;
+      },
+      onclosetag() {
+        const url = isEntry() && content.trim() && tryUrl(content.trim(), base);
+        if (url) urls.push(url.href);
+        open.pop();
+      },
+    },
+    { xmlMode: true },
+  );
+  parser.end(text);
+  if (!root) return undefined;
+  return root === 'sitemapindex' ? { pages: [], sitemaps: urls } : { pages: urls, sitemaps: [] };
 }
 
 function unpack(bytes: Uint8Array, { limits }: HttpNetwork, url: string): Uint8Array {
@@ -37,7 +68,7 @@ function unpack(bytes: Uint8Array, { limits }: HttpNetwork, url: string): Uint8A
   }
 }
 
-const HINT = 'Give the URL of a sitemap in XML or plain text, or crawl the site by its links.';
+const HINT = 'Give the URL of a sitemap in XML or plain text, or of a feed, or crawl the site by its links.';
 const notASitemap = (url: string) => new LpError('bad_response', `${url} is not a sitemap.`, { hint: HINT, url });
 
 /** `onResponse` hears of the status first, which a failure needs for its retry. */
@@ -60,7 +91,9 @@ export async function loadSitemap(
       url: url.href,
     });
   }
-  const sitemap = parseSitemap(decodeText(unpack(await response.bytes(), network, url.href)).text, response.url);
+  const bytes = unpack(await response.bytes(), network, url.href);
+  const text = await decodeResource(bytes, response.headers['content-type'], (await xmlEncoding(bytes)) ?? 'UTF-8');
+  const sitemap = await parseSitemap(text, response.url);
   if (!sitemap) throw notASitemap(url.href);
   return sitemap;
 }

@@ -1,3 +1,6 @@
+import { LpError, messageOf } from '@lp/base/errors';
+import { parse } from 'csv-parse/sync';
+
 const URL_COLUMN =
   /^((page|site|web|website|target|full)[ _-]?)?(ur[il]|link|href|loc|address|web ?site|site|page|domain|host)(e?s)?$/i;
 const HAS_SCHEME = /^(https?:\/\/|file:|data:|about:)/i;
@@ -10,20 +13,25 @@ const hasScheme = (cell: string) => HAS_SCHEME.test(cell);
 const looksLikeUrl = (cell: string) => hasScheme(cell) || LOOKS_LIKE_HOST.test(cell);
 const isContent = (line: string) => line.trim() !== '' && !/^\s*(#|```|\/\/\s)/.test(line);
 
-function unquote(cell: string): string {
-  const text = cell.trim();
-  return /^".*"$/s.test(text) ? text.slice(1, -1).replaceAll('""', '"').trim() : text;
+/** People's tables have ragged rows and stray quotes. */
+const CSV = { relax_quotes: true, relax_column_count: true, trim: true };
+
+function rowsOf(text: string, delimiter: string): string[][] {
+  try {
+    return parse(text, { ...CSV, delimiter });
+  } catch (error) {
+    throw new LpError('bad_file', `The URL list is not a valid table: ${messageOf(error)}.`, {
+      hint: 'Close each quote that a cell opens.',
+    });
+  }
 }
 
-function cellsOf(row: string, separator: string): string[] {
-  const cell = new RegExp(`${separator}( *"(?:[^"]|"")*" *(?=${separator}|$)|[^${separator}]*)`, 'g');
-  return Array.from(`${separator}${row}`.matchAll(cell), (match) => unquote(match[1] as string));
-}
+/** A line that is no row of a table is one cell. */
+const cellsOf = (row: string, separator: string): string[] =>
+  parse(row, { ...CSV, delimiter: separator, skip_records_with_error: true })[0] ?? [row];
 
 function readTable(text: string, separator: string): string[] {
-  // A quoted cell may hold line breaks.
-  const records = text.match(new RegExp(`(?:(?<=^|${separator})"(?:[^"]|"")*"|[^\\n])+`, 'gm')) ?? [];
-  const [names = [], ...rows] = records.filter(isContent).map((row) => cellsOf(row, separator));
+  const [names = [], ...rows] = rowsOf(text, separator).filter((cells) => isContent(cells.join(separator)));
   const holds = (test: (cell: string) => boolean) => (_: string, at: number) => rows.some((row) => test(row[at] ?? ''));
   const isNamed = (name: string, at: number) => URL_COLUMN.test(name) && holds(looksLikeUrl)(name, at);
   const column = [isNamed, holds(hasScheme), holds(looksLikeUrl)]
@@ -46,7 +54,7 @@ function readLine(line: string): string {
     .replace(/^(?:[-*]|\d+\.)\s+/, '')
     .replace(/^<(.*)>$|^\[[^\]]*\]\((.*)\)$/, '$1$2');
   const separator = separatorOf(text);
-  const cells = separator ? cellsOf(text, separator) : [unquote(text)];
+  const cells = separator || text.startsWith('"') ? cellsOf(text, separator ?? '\t') : [text];
   return cells.find(hasScheme) ?? cells.find(looksLikeUrl) ?? text;
 }
 

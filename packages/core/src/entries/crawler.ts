@@ -3,7 +3,11 @@
 export type { History } from '../crawl/crawler.js';
 export type { Crawler, Visitor } from '../crawl/runtime.js';
 export type * from '../crawl/types.js';
-export { parseUrlList } from '../crawl/url-list.js';
+
+/** The URLs in a list as people save one. Its reader loads when a list is given. */
+export const parseUrlList = async (text: string): Promise<string[]> =>
+  (await import('../crawl/url-list.js')).parseUrlList(text);
+
 export { checkFetchOptions } from '../fetch/job.js';
 export type { SharedLessons } from '../fetch/lessons.js';
 export { DUMPS, type Dump } from '../fetch/types.js';

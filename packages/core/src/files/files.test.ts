@@ -18,20 +18,18 @@ test('text comes back the same from every format, with the format', () => {
     eol: fc.constantFrom('\n', '\r\n'),
   });
   fc.assert(
-    fc.property(fc.array(fc.string({ unit: 'grapheme' })), format, (lines, saved) => {
+    fc.property(fc.array(fc.string({ unit: 'grapheme' })), format, (lines, chosen) => {
+      const saved = { ...chosen, bom: chosen.bom || chosen.encoding !== 'utf-8' };
       const text = ['first', ...lines, ''].join('\n');
-      expect(decodeText(encodeText(text, saved))).toEqual({ text, format: saved });
+      expect(decodeText(encodeText(text, saved), 'a.lp')).toEqual({ text, format: saved });
     }),
     seeded,
   );
 });
 
-test('Windows-1252 is read, and kept until the text outgrows it', () => {
-  const bytes = Buffer.from('caf\xe9 \x80\r\n', 'latin1');
-  const { text, format } = decodeText(bytes);
-  expect(text).toBe('café €\n');
-  expect(encodeText(text, format)).toEqual(bytes);
-  expect(decodeText(encodeText('中\n', format)).text).toBe('中\n');
+test('a byte that is not UTF-8 is refused, with its line', () => {
+  const bytes = Buffer.concat([Buffer.from('Zürich\r\n# it'), Buffer.of(0x92), Buffer.from('s')]);
+  expect(() => decodeText(bytes, 'a.lp')).toThrow('Line 2 of a.lp is not valid UTF-8.');
 });
 
 test('a file that cannot be used says why', async () => {
@@ -39,7 +37,7 @@ test('a file that cannot be used says why', async () => {
   const read = (name) => readTextFile(join(folder, name), { what: 'script', maxBytes: 10 });
   await expect(read('none')).rejects.toThrow('does not exist');
   await expect(read('big')).rejects.toMatchObject({ code: 'input_too_large' });
-  await expect(read('binary')).rejects.toThrow('not a text file');
+  await expect(read('binary')).rejects.toThrow('that UTF-8 text does not have');
 });
 
 test('an atomic write keeps the mode and a link, and leaves nothing behind when it fails', async () => {

@@ -1,3 +1,4 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { type EventEmitter, setMaxListeners } from 'node:events';
 import { EXIT_CODES, exitCodeOf, LpError, toLpError } from '@lp/base/errors';
 import type { Command } from 'commander';
@@ -48,6 +49,19 @@ async function exit(): Promise<never> {
   process.exit(stdoutClosed ? EXIT_CODES.passed : process.exitCode);
 }
 
+/**
+ * undici parses HTTP in WebAssembly, which V8 optimises after the first few bytes, at more CPU than a whole page takes.
+ * This puts that off until a run has shown itself to be long. It waits for the first connection, since Node compiles
+ * its own modules from source once any flag has changed.
+ */
+function postponeWasmOptimising(): void {
+  const channel = 'undici:client:beforeConnect';
+  subscribe(channel, function setBudget() {
+    unsubscribe(channel, setBudget);
+    process.getBuiltinModule('node:v8').setFlagsFromString('--wasm-tiering-budget=1000000000');
+  });
+}
+
 /** Runs a program: one message and the right exit code for any error, and an exit as soon as `main` resolves. */
 export async function runMain(main: () => Promise<unknown>): Promise<never> {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
@@ -64,6 +78,7 @@ export async function runMain(main: () => Promise<unknown>): Promise<never> {
     fail(error);
     void exit();
   });
+  postponeWasmOptimising();
   await main().catch(fail);
   return exit();
 }

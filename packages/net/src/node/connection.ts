@@ -108,7 +108,7 @@ export class Connection {
             );
             resolve({ status, statusText, headers, isPrivate: this.isPrivate, body: inbox });
             if (method !== 'HEAD' && status !== 204 && status !== 304) announced = Number(headers['content-length']);
- checkSize(announced);
+            checkSize(announced);
           },
           onResponseData: (started, chunk) => {
             received += chunk.length;

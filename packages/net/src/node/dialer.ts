@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { unlessAborted } from '@lp/base/abort';
 import { LpError, messageOf } from '@lp/base/errors';
+import { LRUCache } from 'lru-cache';
 import { fixedAddresses, isPrivateAddress, privateAddressError, unbracket } from '../address.js';
-import { Lru } from '../lru.js';
 import type { NetworkOptions } from '../types.js';
 import { bareUrl, isHttp, isIpLiteral, portOf } from '../url.js';
 import { networkError, tlsError } from './failures.js';
@@ -56,8 +56,8 @@ export class Dialer {
   /** The proxy that requests to a URL go through, if any. */
   readonly proxyFor: (url: URL) => URL | undefined;
   readonly #options: NetworkOptions;
-  readonly #names = new Lru<string, { addresses: Promise<string[]>; expiresAt: number }>(1000);
-  readonly #sessions = new Lru<string, Buffer>(100);
+  readonly #names = new LRUCache<string, { addresses: Promise<string[]>; expiresAt: number }>({ max: 1000 });
+  readonly #sessions = new LRUCache<string, Buffer>({ max: 100 });
 
   constructor(options: NetworkOptions) {
     this.#options = options;

@@ -1,25 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
-import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { LpError, messageOf } from '@lp/base/errors';
 import { type Limits, limitError } from '@lp/base/limits';
 import { localReply } from '../data-url.js';
+import { isJsonType, isXmlType, typeOfFile } from '../mime.js';
 import type { Reply } from '../transport.js';
-
-/** Files with any other extension are sniffed. */
-const TYPES: Record<string, string> = {
-  '.css': 'text/css',
-  '.htm': 'text/html',
-  '.html': 'text/html',
-  '.js': 'text/javascript',
-  '.json': 'application/json',
-  '.md': 'text/plain',
-  '.mjs': 'text/javascript',
-  '.svg': 'image/svg+xml',
-  '.txt': 'text/plain',
-  '.xhtml': 'application/xhtml+xml',
-  '.xml': 'text/xml',
-};
 
 export async function readFileUrl(url: URL, limits: Limits): Promise<Reply> {
   try {
@@ -28,7 +13,10 @@ export async function readFileUrl(url: URL, limits: Limits): Promise<Reply> {
     // A pipe or a device may never end.
     if (!info.isFile()) throw new Error('it is not a regular file');
     if (info.size > limits.bodyBytes) throw limitError('bodyBytes', limits, url.href);
-    return localReply(TYPES[extname(path).toLowerCase()], new Uint8Array(await readFile(path)), true);
+    // A file of any other type is sniffed, since many are text: `.sh`, `.toml`, `.ts`.
+    const type = (await typeOfFile(path)) ?? '';
+    const isShown = type.startsWith('text/') || isJsonType(type) || isXmlType(type);
+    return localReply(isShown ? type : undefined, new Uint8Array(await readFile(path)), true);
   } catch (cause) {
     if (cause instanceof LpError) throw cause;
     throw new LpError('io', `Cannot read ${url.href}: ${messageOf(cause)}.`, {

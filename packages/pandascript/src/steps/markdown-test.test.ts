@@ -55,6 +55,7 @@ test.each([
   [{ 'a_test.md': '- x\n@import gone.md' }, /a_test\.md:2: cannot find 'gone.md'/],
   [{ 'a_test.md': '# Nothing' }, /there are no steps/],
   [{ 'a_test.md': '---\nversion: 3\n---\n- x' }, /a_test\.md:2: version '3'/],
+  [{ 'a_test.md': '---\nversion: 2\nauth:admin\n---\n- x' }, /a_test\.md:3: .*not valid YAML/],
   [{ 'a_test.md': '---\nversion: 2\n- x' }, /never closed/],
   [{ 'a_test.md': '- x\n```\n- y' }, /a_test\.md:2: this block is never closed/],
 ])('refuses %j', (files, message) => expect(read(files)).rejects.toThrow(message));

@@ -34,23 +34,36 @@ const refuse = (file: string, line: number, message: string, hint: string) =>
 const unquote = (text: string) => text.trim().replace(/^(['"])(.*)\1$/, '$2');
 
 /** Reads the front matter, and blanks its lines so that the others keep their numbers. */
-function takeFrontMatter(lines: string[], file: string): Pick<MarkdownTest, 'version' | 'auth'> {
+async function takeFrontMatter(lines: string[], file: string): Promise<Pick<MarkdownTest, 'version' | 'auth'>> {
   const settings: Pick<MarkdownTest, 'version' | 'auth'> = { version: 1 };
   const start = lines.findIndex((line) => line.trim());
   const end = lines.findIndex((line, index) => index > start && line.trim() === '---');
   const firstEntry = lines.slice(start + 1).find((line) => line.trim()) ?? '';
   if (lines[start]?.trim() !== '---' || !/^\s*[\w-]+\s*:/.test(firstEntry)) return settings;
   if (end < 0) throw refuse(file, start + 1, 'the front matter is never closed.', 'End it with a line of ---.');
-  for (let index = start + 1; index < end; index++) {
-    const [, key, raw = ''] = /^\s*([\w-]+)\s*:(.*)$/.exec(lines[index] ?? '') ?? [];
-    const value = unquote(raw.replace(/\s#.*/, ''));
-    if (key?.toLowerCase() === 'auth' && value) settings.auth = value;
-    if (key?.toLowerCase() !== 'version') continue;
+  const { isMap, LineCounter, parseDocument } = (await import('yaml')).default;
+  const lineCounter = new LineCounter();
+  const lineAt = (offset = 0) => start + 1 + lineCounter.linePos(offset).line;
+  const { contents, errors } = parseDocument(lines.slice(start + 1, end).join('\n'), {
+    schema: 'failsafe',
+    lineCounter,
+  });
+  if (errors[0] || !isMap(contents))
+    throw refuse(
+      file,
+      lineAt(errors[0]?.pos[0]),
+      'the front matter is not valid YAML.',
+      'Write each line as "name: value", with quotes round a value that has a colon.',
+    );
+  for (const item of contents.items) {
+    const [key, value] = [String(item.key).toLowerCase(), String(item.value ?? '').trim()];
+    if (key === 'auth' && value) settings.auth = value;
+    if (key !== 'version') continue;
     const version = Number(value);
     if (version !== 1 && version !== 2)
       throw refuse(
         file,
-        index + 1,
+        lineAt(item.key.range[0]),
         `version '${value}' is not one that this lp reads.`,
         'Use version 1 or 2, or update lp.',
       );
@@ -87,7 +100,7 @@ async function load(file: string, importers: readonly string[], budget: { steps:
   const lines = stripVTControlCharacters(text)
     .replace(/^([ \t]*)[\u200b\u200e\u2060\ufeff]+/gm, '$1')
     .split('\n');
-  const settings = takeFrontMatter(lines, file);
+  const settings = await takeFrontMatter(lines, file);
   blankAsides(lines, file);
 
   const steps: TestStep[] = [];
