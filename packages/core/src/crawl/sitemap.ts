@@ -11,10 +11,10 @@ export interface Sitemap {
   sitemaps: string[];
 }
 
-/** The entry and its element that holds a URL, by the root of the document. sitemaps.org allows RSS and Atom beside its own format. */
+/** The path that ends at each URL, by the root of the document. sitemaps.org allows RSS and Atom beside its own format. */
 const ENTRIES: Record<string, string[]> = {
-  urlset: ['url', 'loc'],
-  sitemapindex: ['sitemap', 'loc'],
+  urlset: ['loc'],
+  sitemapindex: ['loc'],
   rss: ['item', 'link'],
   RDF: ['item', 'link'],
   feed: ['entry', 'link'],
@@ -30,7 +30,7 @@ export async function parseSitemap(text: string, base: string): Promise<Sitemap 
   let root = '';
   let wanted: string | undefined;
   let content = '';
-  const isEntry = () => open.slice(-2).join('/') === wanted;
+  const isEntry = () => open.join('/').endsWith(`/${wanted}`);
   const parser = new Parser(
     {
       onopentag(name, { href, rel = 'alternate' }) {
