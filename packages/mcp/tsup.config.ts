@@ -11,9 +11,12 @@ export default bundles({
       // The SDK's server loads Ajv only to check answers to elicitation, which lp never asks for.
       name: 'no-ajv',
       setup(build) {
-        build.onResolve({ filter: /\/ajv-provider\.js$/ }, ({ path }) => ({ path, namespace: 'no-ajv' }));
+        build.onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, ({ path }) => ({
+          path,
+          namespace: 'no-ajv',
+        }));
         build.onLoad({ filter: /./, namespace: 'no-ajv' }, () => ({
-          contents: 'export class AjvJsonSchemaValidator {}',
+          contents: 'export class DefaultJsonSchemaValidator {} export const { process } = globalThis;',
         }));
       },
     },

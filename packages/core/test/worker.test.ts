@@ -163,7 +163,7 @@ test('a caller that leaves gives up its place, and none can ask for more time th
   await expect.poll(() => site.seen.length, { timeout: 30_000 }).toBe(1);
   controller.abort();
   expect((await left).status).toBe(499);
-  expect((await post({ url: site.base, timeout: 20 })).status).toBe(504);
+  await expect.poll(async () => (await post({ url: site.base, timeout: 20 })).status).toBe(504);
   expect((await start({ timeout: 20 }).post({ url: site.base, timeout: 1e9 })).status).toBe(504);
 });
 
@@ -211,4 +211,20 @@ test('a credential header needs the hosts that it is for', async () => {
   const headers = { 'X-API-Key': 'k', 'Accept-Language': 'cy' };
   expect(() => createHandler({ headers })).toThrow('X-API-Key would go to whichever URL a caller names');
   await createHandler({ headers, allowHosts: ['shop.test'] }).close();
+});
+
+test('time in the queue counts, and pages start only as fast as their rows are read', async () => {
+  const site = await serve({ '/': 'row', '/stuck': { hang: true } });
+  const { post } = start({ concurrency: 2 });
+  const unread = await post({ urls: Array(30).fill(site.base) });
+  await expect.poll(() => site.seen.length).toBeGreaterThanOrEqual(2);
+  // Another caller is served meanwhile, which also gives the first one's pages time to start.
+  expect((await post({ url: 'data:,hi' })).status).toBe(200);
+  expect(site.seen.length).toBeLessThanOrEqual(4);
+  expect((await unread.text()).trim().split('\n')).toHaveLength(30);
+
+  const stuck = await post({ urls: Array(2).fill(`${site.base}/stuck`) });
+  const late = await post({ url: site.base, timeout: 50 });
+  expect([late.status, (await late.json()).error.message]).toEqual([504, expect.stringContaining('in the queue')]);
+  await stuck.body.cancel();
 });

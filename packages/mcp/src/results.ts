@@ -1,7 +1,7 @@
 // Tools and their results in MCP's terms.
 import type { LpError } from '@lp/core';
 import { inputSchemaOf, type Tool, type ToolResult } from '@lp/core/tools';
-import type { CallToolResult, Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, Tool as McpTool } from '@modelcontextprotocol/server';
 
 /** Lightpanda's clients look for this at the end of a text that was cut. */
 const TRUNCATED = '\n\n[truncated]\n';
@@ -9,8 +9,9 @@ const TRUNCATED = '\n\n[truncated]\n';
 export const describeTool = (tool: Tool): McpTool => ({
   name: tool.name,
   description: tool.description,
-  inputSchema: inputSchemaOf(tool),
-  annotations: { readOnlyHint: tool.effect === 'read', destructiveHint: tool.effect === 'write' },
+  inputSchema: inputSchemaOf(tool) as McpTool['inputSchema'],
+  // Hosts run a read-only tool unasked, and one that can load a URL would leave a half-filled form.
+  annotations: { readOnlyHint: tool.effect === 'read' && !tool.loadsUrl, destructiveHint: tool.effect === 'write' },
 });
 
 function structuredOf(data: unknown, tool: Tool | undefined): Record<string, unknown> {

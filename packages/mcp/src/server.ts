@@ -1,18 +1,8 @@
 import { toLpError, VERSION } from '@lp/core/base';
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import {
-  CallToolRequestSchema,
-  ErrorCode,
-  ListResourcesRequestSchema,
-  ListResourceTemplatesRequestSchema,
-  ListToolsRequestSchema,
-  McpError,
-  ReadResourceRequestSchema,
-} from '@modelcontextprotocol/sdk/types.js';
+import { ProtocolError, ProtocolErrorCode, Server, type ServerContext, type Tool } from '@modelcontextprotocol/server';
 import type { ServerOptions } from './options.js';
 import { describeTool, toCallResult, toErrorResult } from './results.js';
-import { Session, toolsOf } from './session.js';
+import { type Session, toolsOf } from './session.js';
 
 const INSTRUCTIONS = `A web browser. A read given url goes there first: use markdown to read, tree to find controls, extract for data. \
 Name an element by CSS selector or by backendNodeId from tree. Actions wait for the page and say what changed. Timeouts are in ms. \
@@ -29,57 +19,67 @@ const RESOURCES = [
   },
 ];
 
-/** MCP's code for a resource that is not there. */
-const RESOURCE_NOT_FOUND = -32002;
+/** Well inside the minute after which clients give up on a silent call. */
+const PROGRESS_MS = 5000;
 
-const NO_SESSION_HINT = 'Give this call a url, or send the Mcp-Session-Id header from the reply to initialize.';
-
-export interface Connection {
-  /** Closes the transport and the client's browser. It never rejects. */
-  close(): Promise<void>;
+/** What answers a client's calls: its session, or something that finds one for each call. */
+export interface Backend extends Pick<Session, 'call'> {
+  /** Changes the list of tools that the client is shown. */
+  offer?(tools: Tool[]): Tool[];
+  /** The hint for a call that finds no page, where the cause may be that it has no session. */
+  noPageHint?: string;
 }
 
-/** Serves one client over a transport. A `lone` client is one HTTP request, which keeps no page for the next. */
-export async function connect(
-  transport: Transport,
-  options: ServerOptions,
-  { lone = false } = {},
-): Promise<Connection> {
-  const session = new Session(options);
-  // The low-level server leaves checking to the registry, which accepts aliases and answers faults as results.
+/** Tells a client that asked for it that its call is still running. */
+async function withProgress<T>({ mcpReq }: ServerContext, work: Promise<T>): Promise<T> {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return work;
+  let progress = 0;
+  const timer = setInterval(() => {
+    progress += PROGRESS_MS / 1000;
+    const params = { progressToken, progress, message: `Still working after ${progress} s` };
+    mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
+  }, PROGRESS_MS);
+  return work.finally(() => clearInterval(timer));
+}
+
+/** An MCP server for any revision. The SDK's low-level one leaves checking to the registry, which accepts aliases. */
+export function serverOf(backend: Backend, options: ServerOptions): Server {
   const server = new Server(
     { name: 'lp', version: VERSION },
     { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS },
   );
   const explain = (thrown: unknown) => {
     const { code, message, url, hint } = toLpError(thrown);
-    return { code, message, url, hint: lone && code === 'no_page' ? NO_SESSION_HINT : hint };
+    return { code, message, url, hint: (code === 'no_page' && backend.noPageHint) || hint };
   };
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolsOf(options).map(describeTool) }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) =>
-    session
-      .call(params.name, params.arguments, { signal })
-      .then(toCallResult, (error) => toErrorResult(explain(error))),
+  server.setRequestHandler('tools/list', () => {
+    const tools = toolsOf(options).map(describeTool);
+    return { tools: backend.offer?.(tools) ?? tools };
+  });
+  server.setRequestHandler('tools/call', ({ params }, context) =>
+    withProgress(context, backend.call(params.name, params.arguments, { signal: context.mcpReq.signal })).then(
+      toCallResult,
+      (error) => toErrorResult(explain(error)),
+    ),
   );
-  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: RESOURCES }));
-  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
-  server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri } }, { signal }) => {
-    const resource = RESOURCES.find((each) => each.uri === uri);
-    if (!resource) throw new McpError(RESOURCE_NOT_FOUND, `There is no resource ${uri}.`, { uri });
+  server.setRequestHandler('resources/list', () => ({ resources: RESOURCES }));
+  server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [] }));
+  server.setRequestHandler('resources/read', async ({ params: { uri } }, { mcpReq: { signal } }) => {
+    const [address, query] = uri.split('?');
+    const resource = RESOURCES.find((each) => each.uri === address);
+    if (!resource) throw new ProtocolError(ProtocolErrorCode.ResourceNotFound, `There is no resource ${uri}.`, { uri });
+    const session = new URLSearchParams(query).get('session') ?? undefined;
     // A host reads a resource for itself and has no way to ask for more, so it gets the whole page.
-    const { text } = await session.call(resource.name, {}, { signal, maxBytes: 0 }).catch((thrown) => {
-      const error = explain(thrown);
-      throw new McpError(
-        error.code === 'no_page' ? RESOURCE_NOT_FOUND : ErrorCode.InternalError,
-        `${error.message} ${error.hint}`,
-        error,
-      );
-    });
+    const { text } = await backend
+      .call(resource.name, session ? { session } : {}, { signal, maxBytes: 0 })
+      .catch((thrown) => {
+        const error = explain(thrown);
+        const code = error.code === 'no_page' ? ProtocolErrorCode.ResourceNotFound : ProtocolErrorCode.InternalError;
+        throw new ProtocolError(code, `${error.message} ${error.hint}`, { ...error, uri });
+      });
     return { contents: [{ uri, mimeType: resource.mimeType, text }] };
   });
-  server.onerror = (error) => session.log.info('protocol error', { error: error.message });
-
-  await server.connect(transport);
-  return { close: async () => void (await Promise.all([server.close(), session.close()])) };
+  return server;
 }

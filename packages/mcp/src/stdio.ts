@@ -1,9 +1,10 @@
 import { addAbortSignal, type Readable, type Writable } from 'node:stream';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import { isSpecType, type JSONRPCMessage, ProtocolErrorCode, type Transport } from '@modelcontextprotocol/server';
+import { serveStdio as serveConnection } from '@modelcontextprotocol/server/stdio';
 import type { ServerOptions } from './options.js';
 import { MESSAGE_BYTES, refusal } from './protocol.js';
-import { connect } from './server.js';
+import { serverOf } from './server.js';
+import { Session } from './session.js';
 
 /** After its input ends, the server waits this long for each answer that it still owes. */
 const DRAIN_MS = 35_000;
@@ -63,7 +64,8 @@ class LineTransport implements Transport {
   receive(line: string | undefined): void {
     const message = this.#parse(line?.trim());
     if (!message) return;
-    if ('method' in message && 'id' in message) this.owed.add(message.id);
+    // A subscription is answered only when it ends.
+    if ('method' in message && 'id' in message && message.method !== 'subscriptions/listen') this.owed.add(message.id);
     // A cancelled request gets no answer.
     if ('method' in message && message.method === 'notifications/cancelled')
       this.owed.delete(message.params?.requestId);
@@ -72,19 +74,18 @@ class LineTransport implements Transport {
 
   #parse(line: string | undefined): JSONRPCMessage | undefined {
     if (line === undefined)
-      this.#write(refusal(ErrorCode.InvalidRequest, `A message may have at most ${MESSAGE_BYTES} bytes.`));
+      this.#write(refusal(ProtocolErrorCode.InvalidRequest, `A message may have at most ${MESSAGE_BYTES} bytes.`));
     if (!line) return undefined;
     try {
       const json = JSON.parse(line);
-      const { data } = JSONRPCMessageSchema.safeParse(json);
-      if (!data)
-        this.#write({
-          ...refusal(ErrorCode.InvalidRequest, 'This is not a JSON-RPC 2.0 message.'),
-          id: json?.id ?? null,
-        });
-      return data;
+      if (isSpecType.JSONRPCMessage(json)) return json as JSONRPCMessage;
+      this.#write({
+        ...refusal(ProtocolErrorCode.InvalidRequest, 'This is not a JSON-RPC 2.0 message.'),
+        id: json?.id ?? null,
+      });
+      return undefined;
     } catch {
-      this.#write(refusal(ErrorCode.ParseError, 'This line is not JSON.'));
+      this.#write(refusal(ProtocolErrorCode.ParseError, 'This line is not JSON.'));
       return undefined;
     }
   }
@@ -107,13 +108,15 @@ function drained(transport: LineTransport, signal: AbortSignal | undefined): Pro
 export async function serveStdio(options: StdioOptions = {}): Promise<void> {
   const { input = process.stdin, output = process.stdout, signal } = options;
   const transport = new LineTransport(output);
-  const connection = await connect(transport, options);
+  const session = new Session(options);
+  const onerror = (error: Error) => session.log.info('protocol error', { error: error.message });
+  const connection = serveConnection(() => serverOf(session, options), { transport, onerror });
   try {
     for await (const line of linesOf(signal ? addAbortSignal(signal, input) : input)) transport.receive(line);
     await drained(transport, signal);
   } catch (error) {
     if (!signal?.aborted) throw error;
   } finally {
-    await connection.close();
+    await Promise.all([connection.close(), session.close()]);
   }
 }

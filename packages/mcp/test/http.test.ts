@@ -146,6 +146,18 @@ test('bad requests are refused, and hold no place', async () => {
     expect(await send(url, body, headers, method)).toMatchObject({ status });
 });
 
+test('a page on localhost passes the preflight, and can read the session header', async () => {
+  const { url } = await inProcess();
+  const asks = { 'access-control-request-method': 'POST', 'access-control-request-headers': 'mcp-session-id' };
+  const preflight = (origin) => fetch(url, { method: 'OPTIONS', headers: { origin, ...asks } });
+  const { headers } = await preflight('http://localhost:5173');
+  expect(['origin', 'headers'].map((name) => headers.get(`access-control-allow-${name}`))).toEqual([
+    'http://localhost:5173',
+    'mcp-session-id',
+  ]);
+  expect((await preflight('https://other.example')).status).toBe(403);
+});
+
 test('a token guards every request, and no client can use it as a variable', async () => {
   const { url } = await startHttp([], { env: { LP_MCP_TOKEN: 'open-sesame' } });
   expect(await send(url, INITIALIZE)).toMatchObject({ status: 401 });

@@ -34,7 +34,7 @@ test('a failure is a result with its code, cause, URL and hint', async () => {
     '/slow': { hang: true },
   });
   const { client, call, fail } = await overStdio(['--obey-robots']);
-  await expect(client.readResource({ uri: 'mcp://page/html' })).rejects.toMatchObject({ code: -32002 });
+  await expect(client.readResource({ uri: 'mcp://page/html' })).rejects.toMatchObject({ code: -32602 });
   expect(await fail('tree')).toMatch(/^no_page: /);
   await call('goto', { url: site.base });
   expect(await fail('click', { selector: '#none' })).toMatch(

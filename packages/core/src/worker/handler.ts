@@ -1,11 +1,14 @@
-import { type ErrorCode, LpError, toLpError, verdictOf } from '@lp/base/errors';
-import { Gate } from '@lp/base/gate';
+import { type ErrorCode, LpError } from '@lp/base/errors';
 import { DEFAULT_LIMITS } from '@lp/base/limits';
 import { VERSION } from '@lp/base/version';
+import { Hono } from 'hono';
 import type { Host } from '../hosts/host.js';
+import { Refusal, requireToken } from '../server/access.js';
 import { Metrics } from './metrics.js';
 import { openApi } from './openapi.js';
 import { Pages } from './pages.js';
+import { Queue } from './queue.js';
+import { failure, json, statusOf } from './replies.js';
 import { readRequest } from './request.js';
 import type { Row } from './schema.js';
 import type { Handler, HandlerOptions } from './types.js';
@@ -13,51 +16,15 @@ import type { Handler, HandlerOptions } from './types.js';
 const CONCURRENCY = 8;
 const MAX_QUEUE = 100;
 
-const STATUSES: Partial<Record<ErrorCode, number>> = {
-  usage: 400,
-  bad_url: 400,
-  bad_schema: 400,
-  bad_selector: 400,
-  blocked: 403,
-  private_address: 403,
-  robots: 403,
-  input_too_large: 413,
-  busy: 429,
-  // The caller has gone. This is the status that nginx logs for it.
-  aborted: 499,
-  internal: 500,
-  closed: 503,
-  timeout: 504,
-  network_timeout: 504,
-};
-
-/** A page that loaded but did not hold what was asked for is still an answer. */
-const statusOf = (code: ErrorCode) => STATUSES[code] ?? (verdictOf(code) === 'failed' ? 200 : 502);
-
-const json = (body: unknown, status = 200, headers: Record<string, string> = {}) =>
-  new Response(`${JSON.stringify(body)}\n`, {
-    status,
-    headers: { 'content-type': 'application/json', 'cache-control': 'no-store', ...headers },
-  });
-
-const refusal = (status: number, message: string, hint: string, headers?: Record<string, string>) =>
-  json({ error: { code: 'usage', message, hint } }, status, headers);
-
-/** Takes the same time wherever the two differ. */
-function isSameSecret(given: string, expected: string): boolean {
-  let difference = given.length ^ expected.length;
-  for (let at = 0; at < expected.length; at++) difference |= given.charCodeAt(at) ^ expected.charCodeAt(at);
-  return difference === 0;
-}
-
-function lines(rows: Promise<Row>[], cancel: () => void): Response {
-  const encoder = new TextEncoder();
+function lines(rows: ReadableStream<Row>): Response {
+  const reader = rows.getReader();
   const body = new ReadableStream<Uint8Array>({
-    async start(stream) {
-      await Promise.all(rows.map(async (row) => stream.enqueue(encoder.encode(`${JSON.stringify(await row)}\n`))));
-      stream.close();
+    async pull(stream) {
+      const { done, value } = await reader.read();
+      if (done) stream.close();
+      else stream.enqueue(new TextEncoder().encode(`${JSON.stringify(value)}\n`));
     },
-    cancel,
+    cancel: () => reader.cancel(),
   });
   return new Response(body, { headers: { 'content-type': 'application/x-ndjson', 'cache-control': 'no-store' } });
 }
@@ -79,8 +46,8 @@ export function handlerOn(host: HandlerHost, options: HandlerOptions): Handler {
     throw new LpError('usage', 'concurrency must be 1 or more, and maxQueue 0 or more.', {
       hint: 'Correct the options.',
     });
-  const capacity = concurrency + maxQueue;
-  const shared = new Gate(concurrency);
+  const newQueue = () => new Queue(concurrency, concurrency + maxQueue);
+  const shared = newQueue();
   const pages = new Pages(host, options);
   const metrics = new Metrics();
   let closing: Promise<void> | undefined;
@@ -92,61 +59,47 @@ export function handlerOn(host: HandlerHost, options: HandlerOptions): Handler {
 
   async function fetchPages(request: Request): Promise<Response> {
     const asked = await readRequest(request, limits);
-    const urls = asked.urls ?? [asked.url as string];
-    const gate = host.isolatesRequests ? new Gate(concurrency) : shared;
     checkOpen();
-    if (urls.length > capacity)
-      throw new LpError('input_too_large', `This server takes ${capacity} URLs at most.`, { hint: 'Send fewer.' });
-    if (gate.active + gate.queued + urls.length > capacity)
-      throw new LpError('busy', 'The queue is full.', { hint: 'Try again in a moment.' });
-    const controllers = urls.map(() => new AbortController());
-    const cancel = () => {
-      for (const controller of controllers) controller.abort();
-    };
-    if (request.signal.aborted) cancel();
-    request.signal.addEventListener('abort', cancel);
-    const rows = controllers.map(async ({ signal }, index) => {
-      await gate.enter(signal);
-      const row = await pages.read(urls[index] as string, asked, signal).finally(() => gate.leave());
-      metrics.page(row);
-      return row;
+    const rows = (host.isolatesRequests ? newQueue() : shared).accept({
+      urls: asked.urls ?? [asked.url as string],
+      timeout: pages.timeoutOf(asked),
+      signal: request.signal,
+      async read(url, timeout, signal) {
+        const row = await pages.read(url, { ...asked, timeout }, signal);
+        metrics.page(row);
+        return row;
+      },
     });
-    if (asked.urls) return lines(rows, cancel);
-    const row = await (rows[0] as Promise<Row>);
+    if (asked.urls) return lines(rows);
+    const row = (await rows.getReader().read()).value as Row;
     return json(row, row.error ? statusOf(row.error.code as ErrorCode) : 200);
   }
 
-  function failure(thrown: unknown): Response {
-    const error = toLpError(thrown);
-    return json({ error }, statusOf(error.code), error.code === 'busy' ? { 'retry-after': '1' } : {});
-  }
-
-  async function route(request: Request): Promise<Response> {
-    // Only the last segment counts, so that the handler works under any prefix.
-    const name = new URL(request.url).pathname.split('/').at(-1);
-    const { method } = request;
-    if (name === 'health') {
+  // Only the last segment counts, so that the handler works under any prefix.
+  const app = new Hono({ getPath: ({ url }) => `/${new URL(url).pathname.split('/').at(-1) || 'fetch'}` })
+    .onError(failure)
+    .all('/health', () => {
       checkOpen();
       return json({ status: 'ok', version: VERSION });
-    }
-    const given = /^bearer +(.*)/i.exec(request.headers.get('authorization') ?? '')?.[1] ?? '';
-    if (token !== undefined && !isSameSecret(given, token))
-      return refusal(401, 'The token is missing or wrong.', 'Send "Authorization: Bearer TOKEN".', {
-        'www-authenticate': 'Bearer',
-      });
-    if (name === 'openapi.json') return json(openApi(token !== undefined));
-    if (name === 'metrics')
-      return new Response(metrics.render(shared), { headers: { 'content-type': 'text/plain; version=0.0.4' } });
-    if (name !== 'fetch' && name !== '')
-      return refusal(404, 'There is no such route.', 'Use /fetch, /health, /metrics or /openapi.json.');
-    if (method !== 'GET' && method !== 'POST')
-      return refusal(405, `/fetch does not take ${method}.`, 'Use GET or POST.', { allow: 'GET, POST' });
-    const response = await fetchPages(request).catch(failure);
-    metrics.response(response.status);
-    return response;
-  }
+    })
+    .use(requireToken(token))
+    .all('/openapi.json', () => json(openApi(token !== undefined)))
+    .all(
+      '/metrics',
+      () => new Response(metrics.render(shared), { headers: { 'content-type': 'text/plain; version=0.0.4' } }),
+    )
+    .all('/fetch', async ({ req: { method, raw } }) => {
+      if (method !== 'GET' && method !== 'POST')
+        throw new Refusal(405, `/fetch does not take ${method}.`, 'Use GET or POST.', { allow: 'GET, POST' });
+      const response = await fetchPages(raw).catch(failure);
+      metrics.response(response.status);
+      return response;
+    })
+    .notFound(() =>
+      failure(new Refusal(404, 'There is no such route.', 'Use /fetch, /health, /metrics or /openapi.json.')),
+    );
 
-  return Object.assign((request: Request) => route(request).catch(failure), {
+  return Object.assign(async (request: Request) => app.fetch(request), {
     close() {
       closing ??= shared.drained().then(() => host.close?.());
       return closing;

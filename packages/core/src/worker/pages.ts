@@ -56,11 +56,16 @@ export class Pages {
       throw new LpError('usage', 'forward.url is not an HTTP URL.', { hint: 'Give the address of an lp serve.' });
   }
 
+  /** The caller's timeout, within the server's. */
+  timeoutOf({ timeout = Number.POSITIVE_INFINITY }: FetchRequest): number {
+    return Math.min(timeout, this.#options.timeout ?? LOAD_MS);
+  }
+
   async read(url: string, { url: _url, urls: _urls, ...asked }: FetchRequest, signal: AbortSignal): Promise<Row> {
-    const { timeout: most = LOAD_MS, engine: pinned = 'auto' } = this.#options;
+    const { engine: pinned = 'auto' } = this.#options;
     // `auto` is named, since a remote browser would otherwise get every page.
     const engine = pinned === 'auto' ? (asked.engine ?? 'auto') : pinned;
-    const timeout = Math.min(asked.timeout ?? most, most);
+    const timeout = this.timeoutOf(asked);
     const browser = openBrowser(this.#host, { ...this.#browser, engine });
     const result = await browser
       .fetch(url, { ...(asked as FetchOptions), timeout, signal })

@@ -1,13 +1,13 @@
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { LpError, messageOf } from '@lp/core/base';
+import { messageOf } from '@lp/core/base';
+import { bounded, collect, Hono, listen, Refusal, requireToken } from '@lp/core/server';
 import { Secrets } from '@lp/core/tools';
-import { ErrorCode, isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
+import { createMcpHandler, isLegacyRequest, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { ServerOptions } from '../options.js';
 import { MESSAGE_BYTES, refusal } from '../protocol.js';
+import { serverOf } from '../server.js';
 import { loggerOf } from '../session.js';
-import { checkAccess, HttpError, isLoopback } from './access.js';
+import { backendByHandle } from './by-handle.js';
+import { answerByHeader, sessionNamedIn } from './by-header.js';
 import { Clients } from './clients.js';
 
 /** JSON-RPC's code for a fault that the server defines. */
@@ -33,90 +33,76 @@ export interface HttpServer {
   close(): Promise<void>;
 }
 
-async function readJson(request: IncomingMessage): Promise<unknown> {
+async function readJson({ headers, body }: Request): Promise<unknown> {
   const tooLarge = () =>
-    new HttpError(413, `A message may have at most ${MESSAGE_BYTES} bytes.`, { connection: 'close' });
-  if (Number(request.headers['content-length']) > MESSAGE_BYTES) throw tooLarge();
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    size += chunk.length;
-    if (size > MESSAGE_BYTES) throw tooLarge();
-    chunks.push(chunk);
-  }
-  return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+    new Refusal(413, `A message may have at most ${MESSAGE_BYTES} bytes.`, 'Send less.', { connection: 'close' });
+  if (Number(headers.get('content-length')) > MESSAGE_BYTES) throw tooLarge();
+  return JSON.parse(body ? new TextDecoder().decode(await collect(bounded(body, MESSAGE_BYTES, tooLarge))) : '');
 }
 
-/** Every reply is plain JSON, so a client need not accept a stream, as the SDK would insist. */
-function toWebRequest({ headers }: IncomingMessage): Request {
-  const passed = ['content-type', 'mcp-session-id', 'mcp-protocol-version'].flatMap((name) =>
-    headers[name] ? [[name, String(headers[name])] as [string, string]] : [],
-  );
-  return new Request('http://localhost/mcp', {
-    method: 'POST',
-    headers: [['accept', 'application/json, text/event-stream'], ...passed],
-  });
-}
-
-async function answer(request: IncomingMessage, response: ServerResponse, clients: Clients): Promise<Response> {
-  if (!/^\/mcp\/?(\?|$)/.test(request.url ?? '')) throw new HttpError(404, 'The MCP endpoint is /mcp.');
-  const id = request.headers['mcp-session-id']?.toString();
-  if (request.method === 'DELETE') {
-    if (!id) throw new HttpError(400, 'Name the session in the Mcp-Session-Id header.');
-    await clients.end(clients.get(id));
-    return new Response();
-  }
-  // The server starts no message of its own, so it offers no stream for a GET.
-  if (request.method !== 'POST') throw new HttpError(405, 'Send MCP messages with POST.', { allow: 'POST, DELETE' });
-  const body = await readJson(request);
-  if (response.closed) return new Response();
-  const client = id ? clients.get(id) : clients.open(!isInitializeRequest(body));
-  return clients.ask(client, toWebRequest(request), body, response);
-}
-
-function toResponse(error: unknown): Response {
+function toResponse(error: Error): Response {
   if (error instanceof SyntaxError)
-    return Response.json(refusal(ErrorCode.ParseError, 'The body is not JSON.'), { status: 400 });
-  const { status, headers } = error instanceof HttpError ? error : { status: 500, headers: {} };
-  return Response.json(refusal(SERVER_ERROR, messageOf(error)), { status, headers });
+    return Response.json(refusal(ProtocolErrorCode.ParseError, 'The body is not JSON.'), { status: 400 });
+  if (!(error instanceof Refusal)) return Response.json(refusal(SERVER_ERROR, messageOf(error)), { status: 500 });
+  return Response.json(refusal(SERVER_ERROR, `${error.message} ${error.hint}`), {
+    status: error.status,
+    headers: error.headers,
+  });
 }
 
 /** Serves Streamable HTTP at `/mcp`, with a browser for each client. */
 export async function serveHttp(options: HttpOptions = {}): Promise<HttpServer> {
-  const { port = 0, token, maxClients = 50, idleTimeout = 1_800_000, secrets = new Secrets() } = options;
-  const host = options.host?.replace(/^\[(.*)\]$/, '$1') ?? '127.0.0.1';
-  if (!token && !isLoopback(host))
-    throw new LpError('usage', `Listening on "${host}" lets other machines drive the browser, so it needs a token.`, {
-      hint: 'Set LP_MCP_TOKEN or give --token, and have clients send it as a bearer token.',
-    });
+  const { host = '127.0.0.1', port = 0, maxClients = 50, idleTimeout = 1_800_000, secrets = new Secrets() } = options;
+  const token = options.token || undefined;
   const log = loggerOf(options, secrets);
   const clients = new Clients({ ...options, secrets, maxClients, idleTimeout });
-  const server = createServer({ keepAliveTimeout: 65_000 }, async (request, response) => {
-    let reply: Response;
-    try {
-      checkAccess(request.headers, host, token);
-      reply = await answer(request, response, clients);
-    } catch (error) {
-      reply = toResponse(error);
-      log[reply.status === 500 && !request.destroyed ? 'error' : 'info']('refused', {
-        status: reply.status,
-        error: messageOf(error),
-      });
-    }
-    response.writeHead(reply.status, Object.fromEntries(reply.headers)).end(await reply.text());
+  const stateless = createMcpHandler(() => serverOf(backendByHandle(clients), options), {
+    legacy: 'reject',
+    onerror: (error) => log.info('protocol error', { error: error.message }),
   });
-  try {
-    await once(server.listen(port, host), 'listening');
-  } catch (cause) {
-    throw new LpError('usage', `Cannot listen on ${host} port ${port}: ${messageOf(cause)}`, {
-      hint: 'Choose another --port or --host.',
-      cause,
-    });
+
+  function onError(error: Error): Response {
+    const reply = toResponse(error);
+    log[reply.status === 500 ? 'error' : 'info']('refused', { status: reply.status, error: error.message });
+    return reply;
   }
+
+  const app = new Hono({ strict: false })
+    .onError(onError)
+    .use(requireToken(token))
+    .post('/mcp', async ({ req: { raw } }) => {
+      const parsedBody = await readJson(raw);
+      return (await isLegacyRequest(raw, parsedBody))
+        ? answerByHeader(clients, raw, parsedBody)
+        : stateless.fetch(raw, { parsedBody });
+    })
+    .delete('/mcp', async ({ req: { raw } }) => {
+      const client = sessionNamedIn(clients, raw);
+      if (!client) throw new Refusal(400, 'No session was named.', 'Send its Mcp-Session-Id header.');
+      await clients.end(client);
+      return new Response();
+    })
+    // The server starts no message of its own, so it offers no stream for a GET.
+    .all('/mcp', () =>
+      onError(
+        new Refusal(405, 'This method is not served.', 'Send MCP messages with POST.', { allow: 'POST, DELETE' }),
+      ),
+    )
+    .notFound(() => onError(new Refusal(404, 'There is no such route.', 'The MCP endpoint is /mcp.')));
+
+  const server = await listen({
+    host,
+    port,
+    token,
+    tokenVariable: 'LP_MCP_TOKEN',
+    allowsLocalPages: true,
+    fetch: app.fetch,
+    onError,
+  });
   return {
-    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/mcp`,
+    url: `${server.origin}/mcp`,
     async close() {
-      server.close().closeAllConnections();
+      await Promise.all([server.close(), stateless.close()]);
       await clients.endAll();
     },
   };
