@@ -119,7 +119,7 @@ describe.skipIf(!needs('chromium'))('to Chromium', () => {
   test('a write that rests on a faked value is sent only by Chromium', async () => {
     const { page, site } = await open({
       '/': html(
-        `<div id=box style="width: 123px"></div><button onclick="fetch('/save', { method: 'POST', body: 'width ' + box.offsetWidth })">Save</button>`,
+        `<div id=box style="width: 123px; writing-mode: vertical-rl"></div><button onclick="fetch('/save', { method: 'POST', body: 'width ' + box.offsetWidth })">Save</button>`,
       ),
     });
     await page.click('button');

@@ -38,6 +38,11 @@ function toWire(action: Action): WireAction {
 function errorOf({ code, message }: Failure, url: string): LpError {
   if (code === 'stale_node')
     return new LpError(code, 'The element is no longer in the page.', { hint: 'Find it again.', url });
+  if (code === 'not_actionable')
+    return new LpError(code, `The element cannot be used: ${message}.`, {
+      hint: 'Close what covers it, wait until the page shows it, or choose another element.',
+      url,
+    });
   return new LpError('evaluate_failed', String(message), { hint: 'Fix the script, or wait for what it reads.', url });
 }
 

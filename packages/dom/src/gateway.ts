@@ -7,6 +7,7 @@ import { decodeResource } from '@lp/web/html/encoding';
 import { forbidsFraming } from '@lp/web/html/framing';
 import { toDocumentSource } from '@lp/web/html/source';
 import type { Payload } from './framing.js';
+import { imageSizeOf } from './image-size.js';
 import type { Claim, DocumentInit, FromPage, RequestInit, SourceType, ToPage } from './protocol.js';
 import type { SourceStore } from './source-store.js';
 
@@ -15,6 +16,9 @@ type Scope = Pick<DocumentSource, 'url' | 'isPrivate' | 'encoding'>;
 
 const SCRIPT_KINDS = new Set<RequestKind>(['fetch', 'xhr', 'eventsource', 'beacon']);
 const NO_ORIGIN = 'data:,';
+const IMAGE_TYPES = 'image/avif,image/webp,image/apng,image/svg+xml,image/*,*/*;q=0.8';
+
+const isImage = (as: Request['as']) => as === 'image' || as === 'measured image';
 
 const originOf = (url: string): string => URL.parse(url)?.origin ?? 'null';
 
@@ -38,6 +42,8 @@ export function navigationRequest(init: RequestInit, kind: 'document' | 'frame',
 
 function netRequest({ init, as }: Request, body: Uint8Array | undefined): NetRequest {
   const { url, method, headers, credentials, redirect, cache, referrerPolicy } = init;
+  if (isImage(as))
+    return { url, kind: 'other', mode: 'no-cors', credentials: 'include', headers: { accept: IMAGE_TYPES } };
   if (as) {
     const mode = as === 'module' || as === 'json' || init.mode === 'cors' ? 'cors' : 'no-cors';
     return { url, kind: as === 'css' ? 'stylesheet' : 'script', mode, credentials, referrerPolicy };
@@ -103,12 +109,16 @@ export class Gateway {
   async start(message: Request, body: Uint8Array | undefined): Promise<void> {
     const { id, from, as } = message;
     const controller = new AbortController();
-    // The process may be blocked on a stylesheet, and a server that stalls must not cost the page its script time.
+    // The process may be blocked on a stylesheet or an image, and a server that stalls must not cost the page its script time.
     const giveUp = (): void => {
-      this.#host.emit({ type: 'signal', signal: { strength: 'certain', reason: 'a stylesheet was too slow for dom' } });
+      this.#host.emit({
+        type: 'signal',
+        signal: { strength: 'certain', reason: `${as === 'css' ? 'a stylesheet' : 'an image'} was too slow for dom` },
+      });
       controller.abort();
     };
-    const deadline = as === 'css' ? setTimeout(giveUp, this.#host.limits.scriptMs / 3) : undefined;
+    const deadline =
+      as === 'css' || as === 'measured image' ? setTimeout(giveUp, this.#host.limits.scriptMs / 3) : undefined;
     try {
       const request = netRequest(message, body);
       const initiator = this.initiatorOf(from);
@@ -116,7 +126,8 @@ export class Gateway {
       // A beacon outlives its page.
       if (request.kind !== 'beacon') this.#open.set(id, controller);
       const response = await this.#host.fetch({ ...request, initiator, signal: controller.signal });
-      if (as) await this.#sendSource(message, as, response);
+      if (isImage(as)) this.#send({ type: 'image', id, size: await imageSizeOf(response) });
+      else if (as) await this.#sendSource(message, as, response);
       else if (request.kind === 'frame') await this.#sendDocument(id, response, initiator);
       else await this.#sendBody(id, response);
     } catch (error) {

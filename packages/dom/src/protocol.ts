@@ -1,5 +1,6 @@
 // The messages between lp and a page process. Each may carry bytes beside it.
 import type { Limits } from '@lp/base/limits';
+import type { NaturalSize } from '@lp/layout/tree/svg-size';
 import type { NetRequest, NetResponse } from '@lp/net/types';
 import type { Action, Dialog, DialogAnswer, EngineEvent, Navigation, StorageArea } from '@lp/web/engine/contract';
 import type { Trace } from '@lp/web/engine/trace';
@@ -61,6 +62,8 @@ export type ToPage =
   | { type: 'data'; id: number }
   /** With the text of a script or stylesheet, unless the process holds it already under `key`. */
   | { type: 'source'; id: number; key: number; url: string; isOpaque: boolean }
+  /** With no size if it is no image. */
+  | { type: 'image'; id: number; size?: NaturalSize }
   | { type: 'end'; id: number }
   | { type: 'error'; id: number; message: string }
   | { type: 'answer'; value: string | Record<string, string> | DialogAnswer };
@@ -90,14 +93,17 @@ export type Question =
 /** What a script or stylesheet is loaded as, which decides the content types that it may have. */
 export type SourceType = 'classic' | 'module' | 'json' | 'css';
 
+/** The process blocks until a measured image has come. */
+export type ImagePurpose = 'image' | 'measured image';
+
 /** What a tab keeps for the documents that come later. */
 export type Kept = 'windowName' | 'ownHistory';
 
-export type Failure = { code: 'stale_node' | 'evaluate_failed'; message: string };
+export type Failure = { code: 'stale_node' | 'not_actionable' | 'evaluate_failed'; message: string };
 
 export type FromPage =
   /** With the body. */
-  | { type: 'request'; id: number; from: Claim; init: RequestInit; as?: SourceType }
+  | { type: 'request'; id: number; from: Claim; init: RequestInit; as?: SourceType | ImagePurpose }
   | { type: 'abort'; id: number }
   | { type: 'question'; question: Question }
   | { type: 'cookie'; from: Claim; text: string }

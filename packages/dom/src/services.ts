@@ -120,6 +120,10 @@ export interface DocumentServices {
 
   /** Calls back with `ok`, or with nothing. The text stays outside, since it may be another origin's. */
   loadSource(id: number, init: string, as: SourceType): void;
+  /** Says that the running task acts for the user, so that what it starts is waited for. */
+  beginAction(): void;
+  /** Runs the callback with `load` or `error`. */
+  loadImage(id: number, url: string): void;
   /** Fetches the sheet now if it has not come. Undefined when it cannot be loaded. */
   stylesheetText(url: string): string | undefined;
   /** `script` is `ScriptFacts`. */

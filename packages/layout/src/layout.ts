@@ -1,6 +1,8 @@
 // The layout of one document, and all that a page can ask of it. Nothing is laid out until it is asked.
-import type { AnyNode, PageElement, PageRoot, Text } from '@lp/web/read/snapshot';
-import { flatParent, isElement, isHtml } from '@lp/web/read/walk';
+
+import { isInert, isModal } from '@lp/web/input/page';
+import type { PageElement, PageRoot, Text } from '@lp/web/read/snapshot';
+import { closest, flatParent, isConnected, isElement } from '@lp/web/read/walk';
 import type { Mutation } from '@lp/web/tree/mutate';
 import { borderBox, clipOf, containerOf, contentBox, holdsFixed, paddingBox } from './geometry/containers.js';
 import { type Aspect, doubtOf } from './geometry/doubts.js';
@@ -9,8 +11,13 @@ import { cutoutOf, hitTest } from './geometry/hit-test.js';
 import {
   boundsOf,
   EMPTY_RECT,
+  IDENTITY,
   intersection,
+  invert,
+  type Matrix,
+  mapPoint,
   mapRect,
+  multiply,
   ORIGIN,
   outset,
   type Point,
@@ -20,6 +27,7 @@ import {
 import { type ScrollAlignments, scrollIntoView } from './geometry/scroll-into-view.js';
 import { usedValueOf } from './geometry/used-values.js';
 import { layOut } from './modes/lay-out.js';
+import { Drawing, outerSvgOf } from './svg/drawing.js';
 import { fontOf } from './text/fonts.js';
 import { Box, type Edges, type Lack, originOf, type Rect, TextBox } from './tree/box.js';
 import { BoxTree, type TreeHost } from './tree/box-tree.js';
@@ -115,18 +123,33 @@ export class Layout {
   lackIn(node: Scroller, aspect: Aspect): Lack | undefined {
     const box = this.boxOf(node);
     if (box) return doubtOf(box, aspect);
-    const drawing = isElement(node) && !isHtml(node) ? this.outerSvgOf(node) : undefined;
-    return drawing && this.tree.boxOf(drawing) ? { feature: 'the geometry of SVG shapes', affects: 'size' } : undefined;
+    const foreign = isElement(node)
+      ? closest(node, ({ name }) => name === 'foreignObject' || name === 'textPath')
+      : undefined;
+    const svg = isElement(node) ? outerSvgOf(foreign ?? node) : undefined;
+    const svgBox = svg && this.settled(svg);
+    if (svgBox && foreign && (foreign !== node || foreign.name === 'textPath'))
+      return { feature: `SVG's ${foreign.name}`, affects: 'size' };
+    return svgBox && doubtOf(svgBox, aspect);
   }
 
-  private outerSvgOf(element: PageElement): PageElement | undefined {
-    const parent = flatParent(element);
-    return parent && !isHtml(parent) ? (this.outerSvgOf(parent) ?? parent) : undefined;
+  /** The drawing that an SVG element is part of, and the matrix from the corner of that to the viewport. */
+  drawingOf(element: PageElement): { drawing: Drawing; toViewport: Matrix } | undefined {
+    const svg = outerSvgOf(element);
+    const box = svg && this.boxOf(svg);
+    if (!box) return undefined;
+    return {
+      drawing: new Drawing(svg, contentBox(box), (each) => this.host.styles.styleOf(each)),
+      toViewport: this.geometry.toViewport(box),
+    };
   }
 
   clientRects(element: PageElement): Rect[] {
     const box = this.boxOf(element);
-    return box ? this.geometry.clientRects(box) : [];
+    if (box) return this.geometry.clientRects(box);
+    const { drawing, toViewport = IDENTITY } = this.drawingOf(element) ?? {};
+    if (!drawing?.shows(element)) return [];
+    return [mapRect(multiply(toViewport, drawing.toRoot(element)), drawing.boundingBox(element) ?? EMPTY_RECT)];
   }
 
   boundingRect(element: PageElement): Rect {
@@ -228,8 +251,18 @@ export class Layout {
     return box ? rounded(this.geometry.scrollArea(box)) : EMPTY_RECT;
   }
 
+  get hasScrolled(): boolean {
+    return this.geometry.hasScrolled;
+  }
+
+  /** What layout lacks to know where a scroll of this box ends. */
+  lackInScrolling(node: Scroller): Lack | undefined {
+    const box = this.boxOf(isElement(node) ? node : (this.tree.rootElement ?? node));
+    const snaps = box && box.style.scrollSnapType !== 'none';
+    return snaps ? { feature: `scroll-snap-type: ${box.style.scrollSnapType}`, affects: 'content' } : undefined;
+  }
+
   scrollPosition(node: Scroller): Point {
-    if (!this.geometry.hasScrolled) return ORIGIN;
     const box = this.scrollBoxOf(node);
     return box ? this.geometry.scrollOf(box) : ORIGIN;
   }
@@ -248,7 +281,7 @@ export class Layout {
 
   /** With `within`, scrolls to that part of a frame's viewport. Returns where the target then is. */
   scrollIntoView(element: PageElement, alignments: ScrollAlignments, within?: Rect): Rect | undefined {
-    const box = this.boxOf(element);
+    const box = this.boxOf(outerSvgOf(element) ?? element);
     if (!box) return undefined;
     const {
       scrollMarginTop: top,
@@ -258,7 +291,7 @@ export class Layout {
     } = box.style;
     const target = within
       ? mapRect(this.geometry.toViewport(box), shifted(within, box.insetLeft, box.insetTop))
-      : outset(boundsOf(this.geometry.clientRects(box)), { top, right, bottom, left });
+      : outset(this.boundingRect(element), { top, right, bottom, left });
     return scrollIntoView(this.geometry, box, target, alignments, (scroller, to) => this.scrollBox(scroller, to));
   }
 
@@ -267,16 +300,20 @@ export class Layout {
     const viewport = this.update();
     const root = this.tree.rootElement;
     if (!viewport || !root || !touches(borderBox(viewport), point)) return [];
-    const modal = this.document.state?.topLayer.findLast(
-      (each) => each.name === 'dialog' && each.attribs.open !== undefined,
-    );
+    const modal = this.document.state?.topLayer.findLast((overlay) => isModal(overlay) && isConnected(overlay));
     const elements = hitTest(viewport, this.geometry, point).flatMap((hit) => {
       let box = hit instanceof Box ? hit : hit.parent;
       while (box && !box.element) box = box.parent;
       const element = (hit instanceof TextBox && hit.node && flatParent(hit.node)) || box?.element;
-      return element && !isInert(element, modal) ? element : [];
+      return element && !isInert(element) ? [...this.shapesAt(element, point), element] : [];
     });
     return [...new Set([...elements.filter((element) => element !== root), modal ?? root, root])];
+  }
+
+  private shapesAt(element: PageElement, point: Point): PageElement[] {
+    const { drawing, toViewport = IDENTITY } = (element.name === 'svg' && this.drawingOf(element)) || {};
+    const inverse = drawing && invert(toViewport);
+    return inverse ? drawing.hits(element, mapPoint(inverse, point)) : [];
   }
 
   /** For an IntersectionObserver: the root's area with its margin, and the part of the target that shows in it. */
@@ -285,12 +322,12 @@ export class Layout {
     root: Scroller,
     marginOf: (area: Size) => Edges,
   ): { rootBounds?: Rect; visible?: Rect } {
-    const [box, rootBox] = [this.boxOf(target), this.boxOf(root)];
+    const [box, rootBox] = [this.boxOf(outerSvgOf(target) ?? target), this.boxOf(root)];
     if (!box || !rootBox) return {};
     const { geometry } = this;
     const area = clipOf(rootBox) ?? borderBox(rootBox);
     const rootBounds = mapRect(geometry.toViewport(rootBox), outset(area, marginOf(area)));
-    let visible: Rect | undefined = boundsOf(geometry.clientRects(box));
+    let visible: Rect | undefined = this.boundingRect(target);
     for (let at = containerOf(box); at !== rootBox; at = containerOf(at)) {
       if (!at) return {};
       if (at.skipsContent) visible = undefined;
@@ -313,15 +350,3 @@ const rounded = ({ x, y, width, height }: Rect): Rect => ({
   width: Math.round(width),
   height: Math.round(height),
 });
-
-function isInert(node: AnyNode, modal: PageElement | undefined): boolean {
-  for (
-    let at = isElement(node) ? node : flatParent(node);
-    at;
-    at = at.parent?.nodeType === 9 ? undefined : flatParent(at)
-  ) {
-    if (at.attribs.inert !== undefined) return true;
-    if (at === modal) return false;
-  }
-  return modal !== undefined;
-}

@@ -42,11 +42,11 @@ const book = ({ id, title }: (typeof BOOKS)[number]): Reply =>
 </script>`,
   );
 
-/** Its text depends on layout, which only a real browser has. */
+/** Its text depends on a box with vertical text, which only a real browser lays out. */
 const shelf = (): Reply =>
   page(
     'Shelf',
-    `<div style="display: flex; width: 900px"><div style="flex: 1"></div><div id="shelf" style="flex: 2"></div></div>
+    `<div style="display: flex; width: 900px"><div style="flex: 1"></div><div id="shelf" style="flex: 2; writing-mode: vertical-rl"></div></div>
 <p id="fits"></p>
 <script>
   const width = document.getElementById('shelf').offsetWidth;

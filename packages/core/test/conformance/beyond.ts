@@ -5,8 +5,8 @@ import { type Case, text } from './case.js';
 /** What only Chromium can do. Under `auto`, each has to be noticed. */
 const cases: Omit<Case, 'needs'>[] = [
   {
-    id: 'content that depends on layout',
-    site: `<div style="display: flex; width: 300px"><p style="flex: 1"></p><p id=wide style="flex: 2"></p></div><p id=out></p>
+    id: 'content that depends on CSS that dom does not lay out',
+    site: `<div style="display: flex; width: 300px"><p style="flex: 1"></p><p id=wide style="flex: 2; margin: 0; writing-mode: vertical-rl"></p></div><p id=out></p>
       <script>out.textContent = wide.getBoundingClientRect().width</script>`,
     run: async (page) => expect(await text(page, '#out')).toBe('200'),
   },

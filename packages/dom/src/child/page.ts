@@ -182,7 +182,6 @@ export class Page {
     this.scheduler.chain = freshChain();
     if (command.name === 'act') {
       this.isActivated = true;
-      this.scheduler.wakePolls();
     }
     this.stores.refresh();
     this.#activity = 'none';

@@ -3,15 +3,18 @@
 // The rule of this file: no object of the process goes in, and nothing that comes out is trusted. A page shares its
 // context with the bundle, so it can make any entry throw or return anything.
 import { type Context, constants, createContext, type Module, Script } from 'node:vm';
+import { fontUnits } from '@lp/layout/text/fonts';
 import type { PageRoot } from '@lp/web/tree/nodes';
 import type { KernelServices } from '../kernel/contract.js';
 import { KERNEL } from '../kernel/index.js';
+import { type DocumentLayout, showLayout } from '../kernel/layout.js';
 import { type DocumentStyles, showStyles } from '../kernel/styles.js';
 import type { World } from '../kernel/world.js';
 import type { Claim, Failure } from '../protocol.js';
 import type { Bridge, DocumentSettings, RealmEntry, Services } from '../services.js';
 import { OWN_FILE, RunSources } from './call-sites.js';
 import type { Frame } from './frame.js';
+import { Images } from './images.js';
 import { Modules } from './modules.js';
 import type { Page } from './page.js';
 import { type Arrival, sourceOf } from './requests.js';
@@ -70,6 +73,8 @@ export class Realm {
   /** The stylesheets that have been asked for, each with its text unless it failed. */
   readonly sheets = new Map<string, string | undefined>();
   readonly styles: DocumentStyles;
+  readonly images = new Images(this);
+  readonly layout: DocumentLayout;
   url: string;
   isClosed = false;
   #modules: Modules | undefined;
@@ -85,9 +90,11 @@ export class Realm {
     this.settings = { ...settings, document: this.world.numberOf(this.document) };
     this.styles = showStyles(this.document, {
       viewport: settings.viewport,
+      fontUnits,
       sheets: this.sheets,
       loadSheets: (urls) => this.#loadSheets(urls),
     });
+    this.layout = showLayout(this.document, this.styles, this.images);
     this.url = settings.url;
     this.scope = scope;
     this.origin = origin;

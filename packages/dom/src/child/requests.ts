@@ -1,14 +1,14 @@
 // One page's open requests. lp sends them; what comes back waits here until the document that asked takes it.
 import type { OpenRequest } from '@lp/web/engine/contract';
 import { READINESS } from '@lp/web/engine/readiness';
-import type { RequestInit, SourceType, ToPage } from '../protocol.js';
+import type { ImagePurpose, RequestInit, SourceType, ToPage } from '../protocol.js';
 import { receiveUntil } from './channel.js';
 import type { Page } from './page.js';
 import type { Realm } from './realm.js';
 import { afterDelay, type Chain, freshChain, isAlive } from './scheduler.js';
 import { type Source, sources } from './sources.js';
 
-export type Arrival = Extract<ToPage, { type: 'head' | 'data' | 'document' | 'source' | 'end' | 'error' }>;
+export type Arrival = Extract<ToPage, { type: 'head' | 'data' | 'document' | 'source' | 'image' | 'end' | 'error' }>;
 
 export interface LoadedSource {
   source: Source;
@@ -45,7 +45,13 @@ export class Requests {
     this.#page = page;
   }
 
-  start(realm: Realm, init: RequestInit, listener: Open['listener'], body?: Buffer, as?: SourceType): number {
+  start(
+    realm: Realm,
+    init: RequestInit,
+    listener: Open['listener'],
+    body?: Buffer,
+    as?: SourceType | ImagePurpose,
+  ): number {
     const id = ++this.#lastId;
 
     const parent = this.#page.scheduler.chain;

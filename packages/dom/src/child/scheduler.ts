@@ -144,6 +144,12 @@ export class Scheduler<Owner> {
     this.chain.idleTasks = 0;
   }
 
+  /** What the running task starts is new work, whatever led to the task. */
+  beginAction(): void {
+    this.chain = freshChain();
+    this.wakePolls();
+  }
+
   /** Work has ended that a poll may be waiting for, so each timer that is set now counts, whatever its chain. */
   wakePolls(): void {
     this.#round++;

@@ -160,6 +160,8 @@ function scriptServices(realm: Realm) {
         realm.entry.run(id, loaded ? 'ok' : '');
       });
     },
+    beginAction: () => realm.page.scheduler.beginAction(),
+    loadImage: (id, url) => realm.images.load(id, `${url}`),
     stylesheetText: (url) => realm.styles.sheetAt(url),
     runSource(id) {
       const loaded = scripts.get(id);

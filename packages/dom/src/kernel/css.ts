@@ -9,6 +9,7 @@ import { innerTextOf, textOf } from '@lp/web/read/text';
 import { isRendered, isVisible } from '@lp/web/read/visibility';
 import { rootOf } from '@lp/web/read/walk';
 import type { PageElement } from '@lp/web/tree/nodes';
+import { usedValueOf } from './geometry.js';
 import { stylesOf } from './styles.js';
 import type { World } from './world.js';
 
@@ -55,7 +56,9 @@ export const css = {
   computedValue(world: World, number: number, name: string, pseudo: string): string {
     const [style, property] = [styleOf(world.element(number), pseudo), propertyNamed(name)];
     if (!style || !property) return '';
-    const resolved = (longhand: string) => resolvedValue(style, longhand, pseudo);
+    const resolved = (longhand: string) =>
+      (pseudo ? undefined : usedValueOf(world.element(number), style, longhand)) ??
+      resolvedValue(style, longhand, pseudo);
     return isShorthand(property) ? joinShorthand(property, resolved) : resolved(property);
   },
   isRendered: (world: World, element: number) =>

@@ -3,9 +3,12 @@
 //
 // Every service takes the caller's world and primitives, and returns a primitive. None calls a page's code.
 import { createContext, Script } from 'node:vm';
+import { aiming } from './aim.js';
 import { changing } from './changing.js';
 import { controls } from './controls.js';
 import { css } from './css.js';
+import { drawings } from './drawings.js';
+import { geometry } from './geometry.js';
 import { input } from './input.js';
 import { lists } from './lists.js';
 import { parsing } from './parser.js';
@@ -44,6 +47,9 @@ export const KERNEL = {
   ...controls,
   ...parsing,
   ...ranges,
+  ...geometry,
+  ...drawings,
+  ...aiming,
   ...css,
   ...input,
   ...housekeeping,

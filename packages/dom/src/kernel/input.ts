@@ -3,19 +3,31 @@ import { chooseFiles, fill, pressOn, selectOptions } from '@lp/web/input/actions
 import { type Click, click, dispatchClick } from '@lp/web/input/activation';
 import { blur, focus } from '@lp/web/input/focus';
 import { closeDialog, requestClose, revealFragment, setPopover, showDialog } from '@lp/web/input/overlays';
-import { isInert } from '@lp/web/input/page';
-import { clickWithMouse, hover, type Landing } from '@lp/web/input/pointer';
+import { isInert, stateAround } from '@lp/web/input/page';
+import { clickWithMouse, enter, hover, type Landing } from '@lp/web/input/pointer';
 import type { Step, Steps } from '@lp/web/input/steps';
 import { requestSubmit, reset, submit, validate } from '@lp/web/input/submission';
 import { documentOf, isElement } from '@lp/web/read/walk';
 import { PageElement, PageRoot, type ParentNode, rareOf } from '@lp/web/tree/nodes';
+import type { Place } from './aim.js';
+import { layoutOf } from './layout.js';
 import type { World } from './world.js';
 
-type Place = Omit<Landing, 'element'>;
+const landingAt = (place: Place, world: World): Landing => ({ ...place, element: world.element(place.element) });
+
+/** Takes the steps, and then scrolls to whatever they gave the focus. */
+function* revealingFocus(node: ParentNode, steps: Steps): Steps {
+  const before = stateAround(node).focused;
+  yield* steps;
+  const { focused } = stateAround(node);
+  if (focused && focused !== before)
+    layoutOf(focused)?.scrollLater(focused, { block: 'if-needed', inline: 'if-needed' });
+}
 
 /** Each takes an element, what the bindings said beside it, and the world. */
 const STARTS = {
-  focus,
+  focus: (element: PageElement, preventsScroll: boolean | undefined) =>
+    preventsScroll ? focus(element) : revealingFocus(element, focus(element)),
   blur,
   click: (element: PageElement) => click(element, true),
   pageClick: (element: PageElement, how: Click) => dispatchClick(element, { type: 'pageClick' }, how),
@@ -28,14 +40,15 @@ const STARTS = {
   closeDialog: (dialog: PageElement, result: string | null) => closeDialog(dialog, result ?? undefined),
   requestClose: (dialog: PageElement, result: string | null) => requestClose(dialog, result ?? undefined),
   setPopover: (popover: PageElement, opens: boolean) => setPopover(popover, opens),
-  hover: (element: PageElement, place: Place) => hover({ ...place, element }),
-  clickWithMouse: (element: PageElement, place: Place) => clickWithMouse({ ...place, element }),
-  fill,
+  hover: (_target: PageElement, place: Place, world: World) => hover(landingAt(place, world)),
+  passUnderPointer: (_root: PageElement, place: Place, world: World) => enter(landingAt(place, world)),
+  clickWithMouse: (_target: PageElement, place: Place, world: World) => clickWithMouse(landingAt(place, world)),
+  fill: (field: PageElement, value: string) => revealingFocus(field, fill(field, value)),
   selectOptions,
   chooseFiles,
   /** On the document, the key goes to whatever has the focus. */
   press: (target: ParentNode, chord: string) =>
-    pressOn(documentOf(target), isElement(target) ? target : undefined, chord),
+    revealingFocus(target, pressOn(documentOf(target), isElement(target) ? target : undefined, chord)),
 };
 
 export type StartName = keyof typeof STARTS;

@@ -35,6 +35,8 @@ export class DocumentStyles {
   readonly restyleListeners: RestyleListener[] = [];
   readonly host: StyleHost;
   readonly motion: Motion;
+  /** Rises with each change to a stylesheet that is no mutation. */
+  sheetChanges = 0;
   readonly #document: PageRoot;
   #styles: LiveStyles | undefined;
 
@@ -67,6 +69,7 @@ export class DocumentStyles {
   }
 
   sheetsChanged(tree: PageRoot): void {
+    this.sheetChanges++;
     this.#styles?.sheetsChanged(tree);
   }
 

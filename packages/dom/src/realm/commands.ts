@@ -29,12 +29,11 @@ const fromWire = (action: WireAction): Action =>
 export function act(command: number, json: string, target: number): void {
   const action = fromWire(parseJson(json));
   const element = nodeAt<Element>(target) ?? undefined;
-  // The reply leaves when this task has ended.
-  call('reply', command, undefined);
   user.hasActed ||= action.type !== 'hover' && action.type !== 'scroll';
   try {
-    (require('./dom/actions.js') as typeof import('./dom/actions.js')).act(action, element);
+    (require('./dom/actions.js') as typeof import('./dom/actions.js')).act(command, action, element);
   } catch (error) {
+    call('reply', command, undefined);
     reportError(error);
   }
 }

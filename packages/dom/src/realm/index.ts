@@ -2,6 +2,7 @@
 import './window/index.js';
 import './dom/index.js';
 import './apis/index.js';
+import './layout/index.js';
 import './signals/index.js';
 import './markup/index.js';
 import './loading/links.js';

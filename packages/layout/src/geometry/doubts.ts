@@ -4,8 +4,8 @@ import { Box, type Lack } from '../tree/box.js';
 import { lackInTransform } from '../tree/support.js';
 import { containingBlockOf } from './containers.js';
 
-/** `size` is both sides, `position` the place in the document, and `content` all that is inside. */
-export type Aspect = 'width' | 'size' | 'position' | 'content';
+/** `size` is both sides, `position` the place in the viewport, `content` all that is inside, and `transform` those around it. */
+export type Aspect = 'width' | 'size' | 'position' | 'content' | 'transform';
 
 const inFlow = (box: Box): Box[] =>
   box.children.filter((child): child is Box => child instanceof Box && child.level !== 'out-of-flow');
@@ -108,10 +108,13 @@ function doubtBefore(box: Box, parent: Box): Lack | undefined {
   return undefined;
 }
 
+const doubtOfTransforms = (box: Box | undefined): Lack | undefined =>
+  box && (lackInTransform(box) ?? doubtOfTransforms(box.parent));
+
 export function doubtOf(box: Box, aspect: Aspect): Lack | undefined {
+  if (aspect === 'transform') return doubtOfTransforms(box);
   const ofSize = doubtOfWidth(box) ?? (aspect === 'width' ? undefined : doubtOfHeight(box));
   if (ofSize || aspect === 'width' || aspect === 'size') return ofSize;
   if (aspect === 'content') return ownLack(box) ?? doubtsIn(box).height ?? doubtsIn(box).width;
-  for (let at: Box | undefined = box; at; at = at.parent) if (lackInTransform(at)) return lackInTransform(at);
-  return doubtOfPosition(box);
+  return doubtOfTransforms(box) ?? doubtOfPosition(box);
 }

@@ -1,13 +1,16 @@
 // The values of `getComputedStyle` that come from layout.
-import { type Offset, resolveLength } from '@lp/web/css/style';
+
+import { type ComputedStyle, type Offset, resolveLength } from '@lp/web/css/style';
 import { matrixOf } from '@lp/web/css/values/transforms';
 import { gridOf } from '../modes/grid.js';
-import { pixels } from '../modes/sizing.js';
+import { isPercentage, pixels } from '../modes/sizing.js';
 import { type Box, originOf } from '../tree/box.js';
 import { contentBox } from './containers.js';
+import type { Aspect } from './doubts.js';
 import { type Geometry, relativeOffset } from './geometry.js';
 
-type Side = 'top' | 'right' | 'bottom' | 'left';
+const SIDES = ['top', 'right', 'bottom', 'left'] as const;
+type Side = (typeof SIDES)[number];
 
 const number = (value: number): string => String(Number(value.toPrecision(6)) + 0);
 const px = (value: number): string => `${number(value)}px`;
@@ -74,7 +77,7 @@ const READERS = new Map<string, Reader>([
   ['grid-template-columns', (box) => tracks(box, 'column')],
   ['grid-template-rows', (box) => tracks(box, 'row')],
 ]);
-for (const side of ['top', 'right', 'bottom', 'left'] as const) {
+for (const side of SIDES) {
   READERS.set(`margin-${side}`, (box) =>
     box.style.display.startsWith('table-') ? undefined : px(marginOf(box, side)),
   );
@@ -87,7 +90,19 @@ for (const side of ['top', 'right', 'bottom', 'left'] as const) {
   });
 }
 
-export const hasUsedValue = (property: string): boolean => READERS.has(property);
+/** What a property's used value is measured from. Undefined where the style alone gives it. */
+export function aspectOfUsedValue(style: ComputedStyle, property: string): Aspect | undefined {
+  if (!READERS.has(property) || style.display === 'none') return undefined;
+  const [group, side] = property.split('-') as [string, Side];
+  if (group === 'margin' || group === 'padding')
+    return typeof style[`${group}${capitalized(side)}`] === 'number' ? undefined : 'width';
+  if (SIDES.includes(property as Side))
+    return style.position === 'static' || typeof style[property as Side] === 'number' ? undefined : 'position';
+  if (property === 'transform')
+    return style.transform !== '3d' && style.transform.some((matrix) => matrix.some(isPercentage)) ? 'size' : undefined;
+  if (group === 'grid') return style.display.endsWith('grid') ? 'content' : undefined;
+  return property === 'width' || property === 'inline-size' ? 'width' : 'size';
+}
 
 /** Undefined where the computed value stands. */
 export const usedValueOf = (box: Box, property: string, geometry: Geometry): string | undefined =>

@@ -1,5 +1,5 @@
 // Boxes whose size is not that of their children: replaced elements and form controls.
-import { Box, type Mode } from '../tree/box.js';
+import { Box, type Mode, type Natural } from '../tree/box.js';
 import { BLOCK } from './block.js';
 import { layOut } from './lay-out.js';
 import { clamp, contribution, resolveEdges, snap, usedWidth } from './sizing.js';
@@ -7,6 +7,13 @@ import { clamp, contribution, resolveEdges, snap, usedWidth } from './sizing.js'
 /** The size of replaced content that has none of its own. */
 const DEFAULT_WIDTH = 300;
 const DEFAULT_HEIGHT = 150;
+
+/** The size that an image has with no styles, where its file may give only some of it. */
+export function naturalSizeOfImage({ width, height, ratio }: Natural): { width: number; height: number } {
+  if (!ratio) return { width: width ?? DEFAULT_WIDTH, height: height ?? DEFAULT_HEIGHT };
+  const across = width ?? (height === undefined ? Math.min(DEFAULT_WIDTH, DEFAULT_HEIGHT * ratio) : height * ratio);
+  return { width: across, height: height ?? across / ratio };
+}
 
 export const REPLACED: Mode = {
   name: 'replaced',
@@ -16,9 +23,9 @@ export const REPLACED: Mode = {
     if (baseline !== undefined) box.firstBaseline = box.insetTop + snap((used - height) * above) + baseline;
     return height;
   },
-  contentWidths({ natural: { width, height, ratio } = {} }) {
-    const used = width ?? (height !== undefined && ratio ? height * ratio : DEFAULT_WIDTH);
-    return { min: used, max: used };
+  contentWidths({ natural = {} }) {
+    const { width } = naturalSizeOfImage(natural);
+    return { min: width, max: width };
   },
 };
 

@@ -7,9 +7,10 @@ import { filterElements, isHtml, parentElement } from '@lp/web/read/walk';
 import { largest, pixels, snapUp, sum } from '../modes/sizing.js';
 import { fontOf } from '../text/fonts.js';
 import type { Natural } from './box.js';
+import { type NaturalSize, svgSize } from './svg-size.js';
 
-/** `pending` is an image that has not been fetched. An SVG file may have a ratio and no size. */
-export type ImageSize = Pick<Natural, 'width' | 'height' | 'ratio'> | 'broken' | 'pending';
+/** `pending` is an image that has not been fetched. */
+export type ImageSize = NaturalSize | 'broken' | 'pending';
 
 /** A text area keeps room for a scroll bar, even where none is drawn. */
 const SCROLL_BAR_WIDTH = 15;
@@ -113,19 +114,6 @@ function textAreaSize(area: PageElement, style: ComputedStyle): Natural {
   const scrollBar = style.overflowY === 'hidden' ? 0 : SCROLL_BAR_WIDTH;
   const width = Math.ceil((fieldWidths(style).average + style.letterSpacing) * columns) + scrollBar;
   return { width, height: fontOf(style).lineHeight * (countOf(area, 'rows') ?? 2) };
-}
-
-/** From the attributes of an `svg` element, in a page or at the root of a file. */
-export function svgSize(attributes: Record<string, string | undefined>): Pick<Natural, 'width' | 'height' | 'ratio'> {
-  const [width, height] = [attributes.width, attributes.height].map((text = '') =>
-    /^\s*[\d.]+(?:px)?\s*$/.test(text) ? Number.parseFloat(text) : undefined,
-  );
-  const [, , across = 0, down = 0] = (attributes.viewBox ?? '')
-    .trim()
-    .split(/[\s,]+/)
-    .map(Number);
-  const viewRatio = across > 0 && down > 0 ? across / down : undefined;
-  return { width, height, ratio: width && height ? width / height : viewRatio };
 }
 
 export const isImage = (element: PageElement): boolean => element.name === 'img' || inputType(element) === 'image';

@@ -152,7 +152,7 @@ const svgLength =
     asIs(property)(/^\s*[\d.]+\s*$/.test(value) ? `${value.trim()}px` : value, element);
 
 const SVG_PROPERTIES = `display visibility cursor opacity overflow pointer-events color fill fill-opacity stroke stroke-opacity
-  font-family font-weight font-style text-anchor direction`;
+  font-family font-weight font-style text-anchor dominant-baseline direction`;
 const SVG_HINTS: typeof HTML_HINTS = [
   ...tokensOf(SVG_PROPERTIES).map((name): (typeof HTML_HINTS)[number] => [name, '*', asIs(name)]),
   ['font-size', '*', svgLength('font-size')],

@@ -9,6 +9,9 @@ export type EngineName = (typeof ENGINES)[number];
 
 export const VIEWPORT = { width: 1280, height: 720 } as const;
 
+/** How long an action waits for an element that is covered or moving. */
+export const COVERED_MS = 10_000;
+
 export interface UploadFile {
   name: string;
   type: string;

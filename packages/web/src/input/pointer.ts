@@ -29,7 +29,9 @@ const PRESSED_PRESSURE = 0.5;
 
 function mouseEvent(target: ParentNode, name: string, { x, y }: Landing, own: EventMembers = {}): EventStep {
   const travels = !name.endsWith('enter') && !name.endsWith('leave');
-  const position = { clientX: x, clientY: y, screenX: x, screenY: y };
+  // Only pointer events keep the fractions.
+  const [clientX, clientY] = name.startsWith('pointer') ? [x, y] : [Math.floor(x), Math.floor(y)];
+  const position = { clientX, clientY, screenX: clientX, screenY: clientY };
   const members = { bubbles: travels, cancelable: travels, composed: travels, ...position, ...own };
   if (name.startsWith('mouse')) return { type: 'event', target, name, kind: 'MouseEvent', members };
   const pointer = {
@@ -42,7 +44,8 @@ function mouseEvent(target: ParentNode, name: string, { x, y }: Landing, own: Ev
   return { type: 'event', target, name, kind: 'PointerEvent', members: { ...pointer, ...members } };
 }
 
-export function* hover(landing: Landing): Steps {
+/** The events for the elements that the pointer leaves and enters. */
+export function* enter(landing: Landing): Steps {
   const { element } = landing;
   const { hovered } = stateAround(element);
   const previous = hovered && isConnected(hovered) ? hovered : undefined;
@@ -58,8 +61,12 @@ export function* hover(landing: Landing): Steps {
     for (const ancestor of entered.toReversed())
       if (!left.includes(ancestor)) yield mouseEvent(ancestor, `${device}enter`, landing, { relatedTarget: previous });
   }
-  yield mouseEvent(element, 'pointermove', landing);
-  yield mouseEvent(element, 'mousemove', landing);
+}
+
+export function* hover(landing: Landing): Steps {
+  yield* enter(landing);
+  yield mouseEvent(landing.element, 'pointermove', landing);
+  yield mouseEvent(landing.element, 'mousemove', landing);
 }
 
 function* placeCaret(element: PageElement): Steps {

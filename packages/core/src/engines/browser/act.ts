@@ -1,8 +1,7 @@
-import type { Action } from '@lp/web/engine/contract';
+import { type Action, COVERED_MS } from '@lp/web/engine/contract';
 import type { ElementHandle, Page } from 'playwright-core';
 
-/** How long an element may stay covered or moving. */
-const timeout = 10_000;
+const timeout = COVERED_MS;
 
 /**
  * Styled checkboxes are often of no size, off screen or under their label. The label is what a person clicks.

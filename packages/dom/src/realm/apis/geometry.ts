@@ -55,4 +55,24 @@ for (const name of ['x', 'y', 'width', 'height'] as const)
       this[STATE] = { ...this[STATE], [name]: Number(value) };
     },
   });
-interfaces({ DOMRectReadOnly, DOMRect });
+
+export class DOMRectList {
+  [index: number]: DOMRect;
+  declare [STATE]: DOMRect[];
+
+  constructor(rects: DOMRect[]) {
+    Object.assign(this, rects);
+    this[STATE] = rects;
+  }
+
+  get length() {
+    return this[STATE].length;
+  }
+  item(index: number) {
+    return this[STATE][index] ?? null;
+  }
+  [Symbol.iterator]() {
+    return this[STATE].values();
+  }
+}
+interfaces({ DOMRectReadOnly, DOMRect, DOMRectList });

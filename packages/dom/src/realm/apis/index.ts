@@ -28,7 +28,7 @@ exposeLazily('crypto Crypto SubtleCrypto', () => require('./crypto.js'));
 exposeLazily('navigator clientInformation Navigator screen Screen visualViewport Notification', () =>
   require('./navigator.js'),
 );
-exposeLazily('DOMRect DOMRectReadOnly', () => require('./geometry.js'));
+exposeLazily('DOMRect DOMRectReadOnly DOMRectList', () => require('./geometry.js'));
 exposeLazily('Animation KeyframeEffect', animations);
 exposeLazily('FontFace', fonts);
 exposeLazily('trustedTypes scheduler cookieStore', conveniences);

@@ -1,6 +1,7 @@
 // Carries out the steps that the kernel takes for a click, a key, a change of focus and the like.
 import type { DetailOf, StartName, WireStep } from '../../kernel/input.js';
 import { ask, parseJson, plainJson } from '../bridge.js';
+import { scrollByPages } from '../layout/scrolling.js';
 import { signal } from '../report.js';
 import { askStyled } from './css/published.js';
 import { followLink } from './elements/links.js';
@@ -15,7 +16,6 @@ import { nodeAt } from './nodes/wrappers.js';
 import { NUMBER, OWNER, STATE } from './slots.js';
 
 const submission = lazy(() => require('./forms/submission.js') as typeof import('./forms/submission.js'));
-const scrolling = lazy(() => require('../signals/scrolling.js') as typeof import('../signals/scrolling.js'));
 
 const ELEMENT_MEMBERS = ['relatedTarget', 'submitter', 'source'];
 
@@ -35,7 +35,7 @@ function carryOut(step: Exclude<WireStep, { type: 'done' | 'event' | 'pageClick'
   else if (step.type === 'follow') followLink(elementAt(step.target), step.href, step.inNewTab);
   else if (step.type === 'submit') submission().send(elementAt(step.target), nodeAt(step.submitter ?? 0), step);
   else if (step.type === 'reset') submission().resetControl(elementAt(step.target));
-  else if (step.type === 'scrollPage') scrolling().scrolledByUser(undefined, 0, step.pages > 0 ? innerHeight : 0);
+  else if (step.type === 'scrollPage') scrollByPages(step.pages);
   else if (step.type === 'signal') signal('certain', step.reason);
   else if (step.type === 'error') throw domError(step.name, step.message);
 }

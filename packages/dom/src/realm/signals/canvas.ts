@@ -6,7 +6,6 @@ import type { Element } from '../dom/nodes/element.js';
 import { signal } from '../report.js';
 import { queueTask } from '../tasks.js';
 import { guess } from './guesses.js';
-import { guessedLength } from './layout.js';
 
 const CANVAS = 'the page read a canvas';
 const IMAGE = 'data:image/png;base64,AAAAdW5kcmF3bg==';
@@ -80,7 +79,8 @@ export class CanvasRenderingContext2D {
   }
 
   measureText() {
-    const width = guessedLength();
+    signal('certain', CANVAS);
+    const width = 0;
     return {
       width,
       actualBoundingBoxLeft: 0,

@@ -1,7 +1,7 @@
 // The document's URL, with `location` and `history`. Entries of other documents are kept by lp.
 import { withoutFragment } from '@lp/net/url';
 import type { UrlParts } from '../../services.js';
-import { call, parseJson, plainJson } from '../bridge.js';
+import { ask, call, parseJson, plainJson } from '../bridge.js';
 import { dispatch } from '../dom/events/dispatch.js';
 import { named } from '../dom/idl.js';
 import { defineGlobal, lazyGlobals } from '../globals.js';
@@ -75,6 +75,7 @@ function announceMove(oldURL: string): void {
 export function goToFragment(url: string, replace: boolean): void {
   const before = entry.url;
   add({ url }, replace || url === before);
+  ask('scrollToFragment', settings.document, true);
   announceMove(before);
 }
 

@@ -8,7 +8,7 @@ import { stopParser } from '../loading/load-event.js';
 import { settings } from '../settings.js';
 import { peerOf, postMessage, windowOf } from './other-windows.js';
 
-const { frame, parentFrame, origin, viewport } = settings;
+const { frame, parentFrame, origin } = settings;
 const { console, WebAssembly } = globalThis;
 
 function base64(result: string | undefined, problem: string): string {
@@ -45,8 +45,6 @@ defineGlobals({
   origin,
   isSecureContext: /^(https:|file:|http:\/\/(localhost|127\.[\d.]+|\[::1\]|.*\.localhost)(:|$))/.test(origin),
   crossOriginIsolated: false,
-  innerWidth: viewport.width,
-  innerHeight: viewport.height,
   alert(message: unknown = '') {
     call('dialog', 'alert', `${message}`, '');
   },

@@ -51,11 +51,15 @@ function checked(callback: unknown): Handler {
 // Each frame callback is a timer of its own, so that an endless loop does not hide a new one that lp must wait for.
 let frameAt = Number.NEGATIVE_INFINITY;
 
-function requestAnimationFrame(callback: unknown): number {
-  const handler = checked(callback);
+export function nextFrameTime(): number {
   const now = call('now');
   if (frameAt <= now) frameAt = Math.max(frameAt + FRAME_MS, now + 2);
-  const time = frameAt;
+  return frameAt;
+}
+
+function requestAnimationFrame(callback: unknown): number {
+  const handler = checked(callback);
+  const time = nextFrameTime();
   const id = ++lastId;
   const run = () => timers.delete(id) && handler(time);
   timers.set(id, schedule(run, time, 'frame'));

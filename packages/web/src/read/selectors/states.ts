@@ -88,7 +88,7 @@ function isIndeterminate(element: PageElement, context: MatchContext): boolean {
     : type === 'checkbox' && element.live?.indeterminate === true;
 }
 
-function isTarget(element: PageElement): boolean {
+export function isTarget(element: PageElement): boolean {
   const name = element.attribs.id ?? (element.name === 'a' ? element.attribs.name : undefined);
   if (!name) return false;
   const document = documentOf(element);

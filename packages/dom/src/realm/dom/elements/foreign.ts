@@ -1,9 +1,12 @@
 // SVG and MathML elements.
+
+import { parseJson } from '../../bridge.js';
 import { extend } from '../../globals.js';
-import { layout } from '../../signals/index.js';
+import { measure, reportLack } from '../../layout/measure.js';
 import { lazy, memo, named } from '../idl.js';
 import { Element } from '../nodes/element.js';
 import { elementById } from '../nodes/walk.js';
+import { NUMBER } from '../slots.js';
 import { addSharedMembers } from './html-element.js';
 import { SVGElement } from './svg-element.js';
 import type { ReflectingKind, StandaloneKind } from './svg-values.js';
@@ -68,20 +71,37 @@ const MEMBERS: Record<string, ThisType<Element> & object> = {
   },
 };
 
-const length = () => layout().guessedLength();
-const matrix = () => new DOMMatrix().translate(length());
+const along = (shape: Element, distance: number): DOMPointInit & { distance: number } =>
+  parseJson(measure('svgPointAt', shape[NUMBER], distance));
 
-const svgMeasurements = {
-  getBBox: () => layout().guessedRect(),
-  getTotalLength: length,
-  getComputedTextLength: length,
-  getSubStringLength: length,
-  getPointAtLength: () => ({ x: length(), y: length() }),
-  getCTM: matrix,
-  getScreenCTM: matrix,
-};
+const matrixOf = (element: Element, toScreen: boolean) =>
+  new DOMMatrix(parseJson(measure('svgMatrix', element[NUMBER], toScreen)));
 
-extend(SVGElement.prototype, svgMeasurements);
+extend<Element>(SVGElement.prototype, {
+  getBBox() {
+    return parseJson(measure('svgBox', this[NUMBER]));
+  },
+  getCTM() {
+    return matrixOf(this, false);
+  },
+  getScreenCTM() {
+    return matrixOf(this, true);
+  },
+  getComputedTextLength() {
+    return parseJson(measure('svgTextLength', this[NUMBER]));
+  },
+  getSubStringLength() {
+    reportLack('the characters of SVG text');
+    return 0;
+  },
+  getTotalLength() {
+    return along(this, Number.POSITIVE_INFINITY).distance;
+  },
+  getPointAtLength(distance: number) {
+    const { x, y } = along(this, Number(distance));
+    return Object.assign(values().standalone('Point'), { x, y });
+  },
+});
 
 function reflect(prototype: object, kind: ReflectingKind, name: string): void {
   Object.defineProperty(prototype, name, {

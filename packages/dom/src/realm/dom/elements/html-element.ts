@@ -48,8 +48,8 @@ export function addSharedMembers(prototype: object): void {
     set tabIndex(value) {
       setAttr(this, 'tabindex', `${value | 0}`);
     },
-    focus() {
-      steps().perform('focus', this);
+    focus(options?: FocusOptions) {
+      steps().perform('focus', this, !!options?.preventScroll);
     },
     blur() {
       steps().perform('blur', this);

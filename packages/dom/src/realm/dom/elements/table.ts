@@ -16,7 +16,7 @@ const tables = () => require('./tables.js') as typeof import('./tables.js');
 const dialogs = () => require('./dialog.js') as typeof import('./dialog.js');
 const small = () => require('./small.js') as typeof import('./small.js');
 const media = () => require('../../signals/media.js') as typeof import('../../signals/media.js');
-const images = () => require('../../signals/images.js') as typeof import('../../signals/images.js');
+const images = () => require('../../layout/images.js') as typeof import('../../layout/images.js');
 const canvas = () => require('../../signals/canvas.js') as typeof import('../../signals/canvas.js');
 
 const ENCTYPES = 'application/x-www-form-urlencoded|multipart/form-data|text/plain';

@@ -91,8 +91,9 @@ function addDerivedMembers(name: string, type: typeof Event): void {
     defineGetter(prototype, 'which', ({ button }) => Number(button) + 1);
     for (const alias of ['fromElement', 'toElement'])
       defineGetter(prototype, alias, ({ relatedTarget }) => relatedTarget);
-    for (const alias of ['x', 'pageX', 'offsetX', 'layerX']) defineGetter(prototype, alias, ({ clientX }) => clientX);
-    for (const alias of ['y', 'pageY', 'offsetY', 'layerY']) defineGetter(prototype, alias, ({ clientY }) => clientY);
+    (require('../../layout/mouse-position.js') as typeof import('../../layout/mouse-position.js')).definePosition(
+      prototype,
+    );
   }
   if (name === 'KeyboardEvent') {
     defineGetter(prototype, 'which', ({ keyCode }) => keyCode);

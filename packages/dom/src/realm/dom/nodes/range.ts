@@ -1,6 +1,7 @@
 import { ask } from '../../bridge.js';
+import { rects } from '../../layout/index.js';
+import { measure } from '../../layout/measure.js';
 import { settings } from '../../settings.js';
-import { layout } from '../../signals/index.js';
 import { constants, domError, interfaces } from '../idl.js';
 import { NUMBER, OWNER, PARENT, STATE } from '../slots.js';
 import type { DocumentFragment } from './fragment.js';
@@ -168,10 +169,10 @@ export class Range {
   }
 
   getBoundingClientRect() {
-    return layout().guessedRect();
+    return rects().rectListOf(measure('rangeRects', this[STATE], true))[0];
   }
   getClientRects() {
-    return [layout().guessedRect()];
+    return rects().rectListOf(measure('rangeRects', this[STATE], false));
   }
 }
 constants(Range, { START_TO_START: 0, START_TO_END: 1, END_TO_END: 2, END_TO_START: 3 });
