@@ -8,7 +8,7 @@ import { clickWithMouse, enter, hover, type Landing } from '@lp/web/input/pointe
 import type { Step, Steps } from '@lp/web/input/steps';
 import { requestSubmit, reset, submit, validate } from '@lp/web/input/submission';
 import { documentOf, isElement } from '@lp/web/read/walk';
-import { PageElement, PageRoot, type ParentNode, rareOf } from '@lp/web/tree/nodes';
+import { type AnyNode, PageData, PageElement, PageRoot, type ParentNode, rareOf } from '@lp/web/tree/nodes';
 import type { Place } from './aim.js';
 import { layoutOf } from './layout.js';
 import type { World } from './world.js';
@@ -61,6 +61,9 @@ export type WireStep =
 
 type Numbered<Part> = { [Key in keyof Part]: NonNullable<Part[Key]> extends ParentNode | Steps ? number : Part[Key] };
 
+const isNode = (value: unknown): value is AnyNode =>
+  value instanceof PageElement || value instanceof PageRoot || value instanceof PageData;
+
 export const input = {
   /** `detail` is JSON. Returns a number for `nextStep`. */
   startSteps(world: World, name: StartName, target: number, detail: string): number {
@@ -75,9 +78,7 @@ export const input = {
     if (next.done) return JSON.stringify({ type: 'done', result: next.value });
     const step = next.value;
     if (step.type === 'task') return JSON.stringify({ type: 'task', steps: world.addSteps(step.steps) });
-    return JSON.stringify(step, (_key, value) =>
-      value instanceof PageElement || value instanceof PageRoot ? world.numberOf(value) : value,
-    );
+    return JSON.stringify(step, (_key, value) => (isNode(value) ? world.numberOf(value) : value));
   },
 
   isInert: (world: World, element: number) => isInert(world.element(element)),

@@ -5,6 +5,7 @@ import type { PageElement } from '../read/snapshot.js';
 import { hasAttribute } from '../read/walk.js';
 import { setLive } from '../tree/mutate.js';
 import { rareOf } from '../tree/nodes.js';
+import type { Point } from '../tree/range.js';
 import { type EventMembers, fire, type Steps, signal } from './steps.js';
 
 export type InputType =
@@ -27,9 +28,14 @@ export const inputMembers = (inputType: InputType, data: string): EventMembers =
 });
 
 /** The events by which a page can refuse an edit. */
-export function* mayEdit(target: PageElement, type: InputType, data: string): Steps<boolean> {
-  if (!(yield* fire(target, 'beforeinput', { ...inputMembers(type, data), cancelable: true }, 'InputEvent')))
-    return false;
+export function* mayEdit(
+  target: PageElement,
+  type: InputType,
+  data: string,
+  targetRange?: [Point, Point],
+): Steps<boolean> {
+  const members = { ...inputMembers(type, data), cancelable: true };
+  if (!(yield { type: 'event', target, name: 'beforeinput', kind: 'InputEvent', members, targetRange })) return false;
   return (
     !data || (yield* fire(target, 'textInput', { bubbles: true, composed: true, cancelable: true, data }, 'TextEvent'))
   );

@@ -15,6 +15,8 @@ import { fire, type Steps, signal } from './steps.js';
 export const NEEDS_RICH_EDITOR = 'a rich text editor was used in a way that needs a browser';
 const NO_BREAK_SPACE = '\u00a0';
 const KEEPS_SPACES = new Set(['pre', 'pre-wrap', 'break-spaces']);
+/** What is typed in place of the whole text of one of these is still inside it. */
+const FORMATTING = new Set(['b', 'strong', 'i', 'em', 'u', 's', 'sub', 'sup']);
 /** Enter makes another of the same kind in these, and does more in any other block. */
 const PLAIN_BLOCKS = new Set(['div', 'p']);
 
@@ -43,6 +45,8 @@ function deleteBetween(host: PageElement, start: Point, end: Point): Point {
       for (const child of rest.length > 0 ? [...last.children] : []) insert(first, child);
     prune(last, host);
   }
+  const isPlain = !FORMATTING.has(parentElement(start.node)?.name ?? '');
+  if (isText(start.node) && start.node.data === '' && isPlain) prune(start.node, first);
   const point = caret.start;
   range.release();
   caret.release();
@@ -134,11 +138,17 @@ function tidy(host: PageElement, caret: Point): Point {
   return point;
 }
 
+/** What an edit replaces. With no selection, a deletion takes what is beside the caret. */
+function targetOf(host: PageElement, type: InputType): [start: Point, end: Point] | undefined {
+  const range = rangeIn(host);
+  if (!range) return undefined;
+  const { start, end, isCollapsed } = range;
+  if (isCollapsed && type === 'deleteContentBackward') return [beside(host, start, -1), end];
+  return [start, isCollapsed && type === 'deleteContentForward' ? beside(host, end, 1) : end];
+}
+
 /** Returns the caret after the edit, or undefined where only a browser knows the result. */
-function apply(host: PageElement, range: LiveRange, type: InputType, data: string): Point | undefined {
-  let { start, end } = range;
-  if (range.isCollapsed && type === 'deleteContentBackward') start = beside(host, start, -1);
-  if (range.isCollapsed && type === 'deleteContentForward') end = beside(host, end, 1);
+function apply(host: PageElement, [start, end]: [Point, Point], type: InputType, data: string): Point | undefined {
   let caret: Point | undefined = comparePoints(start, end) < 0 ? deleteBetween(host, start, end) : start;
   if (type === 'insertLineBreak') return undefined;
   if (type === 'insertParagraph') return insertParagraph(host, tidy(host, caret));
@@ -152,9 +162,10 @@ function apply(host: PageElement, range: LiveRange, type: InputType, data: strin
 
 export function* editRichText(host: PageElement, type: InputType, data = ''): Steps {
   if (host.rare?.isCaretUnsure) yield signal(NEEDS_RICH_EDITOR);
-  const range = (yield* mayEdit(host, type, data)) && rangeIn(host);
-  if (!range) return;
-  const caret = apply(host, range, type, data);
+  // A listener may move the selection.
+  const target = (yield* mayEdit(host, type, data, targetOf(host, type))) && targetOf(host, type);
+  if (!target) return;
+  const caret = apply(host, target, type, data);
   yield* caret ? select(caret) : [signal(NEEDS_RICH_EDITOR)];
   yield* fire(host, 'input', inputMembers(type, data), 'InputEvent');
 }

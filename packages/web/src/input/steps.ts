@@ -1,6 +1,7 @@
 // Input, as steps between events. Each function here is a generator that changes the tree and yields whatever its
 // engine must do. The static engine has no listeners, and lets every event pass. A page process dispatches them.
 import type { PageElement, ParentNode } from '../read/snapshot.js';
+import type { Point } from '../tree/range.js';
 
 /** `relatedTarget`, `submitter` and `source` are elements, and all other members primitives. */
 export type EventMembers = Record<string, string | number | boolean | null | undefined | PageElement>;
@@ -12,6 +13,8 @@ export interface EventStep {
   /** The subclass of Event. */
   kind?: string;
   members: EventMembers;
+  /** On `beforeinput`: what the edit will replace. */
+  targetRange?: [start: Point, end: Point];
   /** A script asked for it, so it is not trusted. */
   isSynthetic?: boolean;
 }

@@ -21,11 +21,26 @@ const ELEMENT_MEMBERS = ['relatedTarget', 'submitter', 'source'];
 
 const elementAt = (number: number) => nodeAt(number) as Element;
 
-function send({ target: number, name, kind, members, isSynthetic }: Extract<WireStep, { type: 'event' }>): boolean {
+function send({
+  target: number,
+  name,
+  kind,
+  members,
+  targetRange,
+  isSynthetic,
+}: Extract<WireStep, { type: 'event' }>): boolean {
   const target = nodeAt(number) as Node;
   const init: Record<string, unknown> = { ...members, view: target[OWNER].defaultView };
   for (const key of ELEMENT_MEMBERS) if (typeof init[key] === 'number') init[key] = nodeAt(init[key]);
   const event = new (kind ? eventType(kind) : Event)(name, init);
+  if (targetRange) {
+    const [start, end] = targetRange;
+    const [startContainer, endContainer] = [nodeAt(Number(start.node)), nodeAt(Number(end.node))];
+    const collapsed = startContainer === endContainer && start.offset === end.offset;
+    event[STATE].members.targetRanges = [
+      { startContainer, startOffset: start.offset, endContainer, endOffset: end.offset, collapsed },
+    ];
+  }
   event[STATE].trusted = !isSynthetic;
   return dispatchEvent(target, event);
 }

@@ -105,7 +105,12 @@ function addDerivedMembers(name: string, type: typeof Event): void {
     });
   }
   if (name === 'WheelEvent') constants(type, { DOM_DELTA_PIXEL: 0, DOM_DELTA_LINE: 1, DOM_DELTA_PAGE: 2 });
-  if (name === 'InputEvent') extend(prototype, { getTargetRanges: () => [] });
+  if (name === 'InputEvent')
+    extend<Event>(prototype, {
+      getTargetRanges() {
+        return this[STATE].members.targetRanges ?? [];
+      },
+    });
   if (name === 'PointerEvent') extend(prototype, { getCoalescedEvents: () => [], getPredictedEvents: () => [] });
 }
 
