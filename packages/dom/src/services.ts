@@ -48,11 +48,13 @@ export interface FrameNavigation {
 
 /** An inline script has `code`, and a fetched one has `url`. */
 export interface ScriptFacts {
+  /** A `script` element, an `on…` attribute, a `javascript:` URL, code from a string, or WebAssembly. */
+  use: 'element' | 'handler' | 'url' | 'eval' | 'wasm';
   url?: string;
   code?: string;
   nonce?: string;
   integrity?: string;
-  isFromParser: boolean;
+  isFromParser?: boolean;
 }
 
 export interface FrameFamily {
@@ -127,7 +129,8 @@ export interface DocumentServices {
   /** Fetches the sheet now if it has not come. Undefined when it cannot be loaded. */
   stylesheetText(url: string): string | undefined;
   /** `script` is `ScriptFacts`. */
-  allowsScript(policies: string, script: string): boolean;
+  allowsScript(script: string): boolean;
+  addPolicy(text: string): void;
   runSource(id: number): void;
   runInline(code: string): void;
   /** The source before and after the innermost call of a page's script, with a NUL between. Empty if unknown. */

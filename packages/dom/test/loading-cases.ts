@@ -335,6 +335,22 @@ export const cases: Case[] = [
     log: ['nonce', 'hash', 'a', 'b'],
   },
   {
+    id: 'a content security policy covers handlers, strings, imports, frames and connections',
+    page: `<meta http-equiv="Content-Security-Policy" content="script-src 'self' 'nonce-n'; connect-src 'self'">
+      <body onload="log('handler')"><a href="javascript:log('url')">a</a><iframe srcdoc="<script>parent.log('frame')</script>"></iframe>
+      <script nonce="n">document.querySelector('a').click(); setTimeout('log("timer")');
+      for (const run of [() => eval('1'), () => Function('1'), () => (async () => {}).constructor('1'), () => new WebAssembly.Module(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0))])
+        try { run() } catch (error) { log(error.name) }</script>
+      <script type="module" src="/m.js" data-other="OTHER/a.js"></script>`,
+    routes: {
+      '/m.js': js(`const { other } = document.querySelector('[data-other]').dataset;
+        await fetch(other, { mode: 'no-cors' }).catch(({ name }) => log('fetch', name));
+        log((await fetch('/a.js')).ok, (await import('/a.js')).default)`),
+      '/a.js': js('export default 1'),
+    },
+    log: ['EvalError', 'EvalError', 'EvalError', 'CompileError', 'fetch TypeError', 'true 1'],
+  },
+  {
     id: 'a page hears that it is about to be left',
     page: `<script>onbeforeunload = () => { sessionStorage.left = 'told' };
       onload = () => setTimeout(() => { if (location.search) log(sessionStorage.left); else location.search = 'next' })</script>`,

@@ -92,12 +92,18 @@ export class Modules {
       const from = base ?? this.#realm.entry.baseUrl();
       const url = this.#resolve(specifier, typeof from === 'string' ? from : this.#realm.url);
       this.#types.set(url, type);
-      const module = await this.#fetchGraph(await this.#fetch(url));
+      const module = await this.#fetchGraph(await this.#fetchImport(url, base));
       await this.#evaluate(module);
       return module;
     } catch (error) {
       throw this.#realm.own(error);
     }
+  }
+
+  async #fetchImport(url: string, importer: string | undefined): Promise<Unit> {
+    if (!this.#realm.policies.allowsImport(url, importer))
+      throw new FetchError(`Failed to fetch dynamically imported module: ${url}`);
+    return this.#fetch(url);
   }
 
   #fetch(url: string): Promise<Unit> {
@@ -167,7 +173,7 @@ export class Modules {
       this.#dependencies.set(unit.module, found);
       await Promise.all(
         unit.imports.map(async (specifier) => {
-          const dependency = await this.#fetch(this.#resolve(specifier, unit.url));
+          const dependency = await this.#fetchImport(this.#resolve(specifier, unit.url), unit.url);
           found.set(specifier, dependency.module);
           await visit(dependency);
         }),

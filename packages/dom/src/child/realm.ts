@@ -19,6 +19,7 @@ import { Modules } from './modules.js';
 import type { Page } from './page.js';
 import { type Arrival, sourceOf } from './requests.js';
 import type { Chain } from './scheduler.js';
+import { Policies } from './script-policy.js';
 import { documentServices } from './services.js';
 import type { Source } from './sources.js';
 import { utilities } from './utilities.js';
@@ -59,6 +60,7 @@ export class Realm {
   readonly page: Page;
   readonly frame: Frame;
   readonly settings: DocumentSettings;
+  readonly policies: Policies;
   readonly world: World;
   readonly document: PageRoot;
   readonly scope: number;
@@ -83,6 +85,8 @@ export class Realm {
   constructor(frame: Frame, settings: Omit<DocumentSettings, 'document'>, scope: number, origin: string) {
     this.page = frame.page;
     this.frame = frame;
+    const isLocal = /^(about|blob|data):/.test(settings.url);
+    this.policies = new Policies(settings.origin, settings.securityPolicy, isLocal ? frame.owner?.policies : undefined);
     this.world = this.page.worldOf(origin);
     this.document = this.world.createDocument('text/html');
     this.document.url = settings.url;

@@ -61,6 +61,10 @@ export class Requests {
       ? afterDelay(parent, POLL_MS)
       : freshChain([key, ...parent.requests.slice(0, REMEMBERED_REQUESTS)], parent.isBackground || !isAlive(parent));
     const isAwaited = init.kind !== 'beacon' && isAlive(chain);
+    if (!realm.policies.allowsRequest(init)) {
+      listener({ type: 'error', id, message: 'The Content Security Policy of the page forbids it.' }, undefined, chain);
+      return id;
+    }
     this.#open.set(id, { realm, request: { url: init.url, kind: init.kind }, isAwaited, chain, listener });
     this.#page.send({ type: 'request', id, from: realm.claim(), init, as }, body);
     return id;

@@ -6,7 +6,6 @@ import { frameServices } from './frame.js';
 import { compile, type Realm } from './realm.js';
 import type { Arrival, LoadedSource } from './requests.js';
 import type { Task } from './scheduler.js';
-import { allowsScript } from './script-policy.js';
 import { inlineSource, type Source } from './sources.js';
 import { bytesOf, decode } from './utilities.js';
 
@@ -169,7 +168,8 @@ function scriptServices(realm: Realm) {
       if (loaded) run(loaded.source, loaded.url, loaded.isOpaque);
     },
     callerSource: () => realm.sources.aroundCaller(),
-    allowsScript: (policies, script) => allowsScript(policies, JSON.parse(script), realm.settings.origin),
+    allowsScript: (script) => realm.policies.allowsScript(JSON.parse(script)),
+    addPolicy: (text) => realm.policies.add(text),
     runInline: (code) => run(inlineSource(code)),
     addImportMap: (json, base) => realm.modules.addImportMap(json, base),
     loadModule: (id, url, code, withCredentials) => realm.modules.load(id, url, code, withCredentials),

@@ -4,16 +4,14 @@ import type { WireAction } from '../protocol.js';
 import { call, fromBinary, parseJson, toJson } from './bridge.js';
 import type { Element } from './dom/nodes/element.js';
 import { nodeAt } from './dom/nodes/wrappers.js';
+import { runUserScript } from './loading/policy.js';
 import { user } from './loading/unload.js';
 import { describeError, evaluations, reportError } from './report.js';
-
-// biome-ignore lint/security/noGlobalEval: running the user's script as the page's own is the purpose
-const globalEval = eval;
 
 export async function evaluate(command: number, expression: string): Promise<void> {
   evaluations.add(command);
   try {
-    call('reply', command, toJson(await globalEval(expression)));
+    call('reply', command, toJson(await runUserScript(expression)));
   } catch (error) {
     call('reply', command, describeError(error), 'evaluate_failed');
   } finally {

@@ -17,6 +17,7 @@ import { table } from './dom/nodes/wrappers.js';
 import { load } from './loading/document.js';
 import { elementOf } from './loading/frames.js';
 import { leave } from './loading/unload.js';
+import { runScriptUrl } from './navigation.js';
 import { keepOriginals } from './originals.js';
 import { reportError, reportRejection } from './report.js';
 import { endTask, runCallback } from './tasks.js';
@@ -58,6 +59,6 @@ const entry: RealmEntry = {
 
 onListen('beforeunload pagehide unload visibilitychange', () => call('awaitLeave'));
 keepOriginals(() => call('randomUuid'));
-Object.defineProperty(globalThis, PEER, { value: { deliver, elementOf } satisfies Peer });
+Object.defineProperty(globalThis, PEER, { value: { deliver, elementOf, runScriptUrl } satisfies Peer });
 // The process takes it away again before any script of the page runs.
 Object.assign(globalThis, { lpEntry: entry });

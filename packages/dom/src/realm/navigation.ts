@@ -4,13 +4,14 @@ import type { FrameNavigation } from '../services.js';
 import { bytesOfUrl, textOfUrl } from './blobs.js';
 import { call, plainJson, toBinary } from './bridge.js';
 import { stopParser } from './loading/load-event.js';
+import { allowsScript, globalEval } from './loading/policy.js';
 import { mayLeave } from './loading/unload.js';
 import { binaryBody } from './network.js';
 import { reportError, signal } from './report.js';
 import { settings } from './settings.js';
 import { announceEffect, queueTask } from './tasks.js';
 import { currentUrl, goToFragment } from './window/history.js';
-import { findFrame } from './window/other-windows.js';
+import { findFrame, PEER, type Peer } from './window/other-windows.js';
 
 export interface PageNavigation {
   /** Absolute. Fragments and `javascript:` URLs are handled too. */
@@ -39,13 +40,14 @@ export const scriptOfUrl = (url: string): string =>
   });
 
 /** A script that gives a string replaces the document with it. */
-export function runScriptUrl(target: typeof globalThis, url: string): void {
+export function runScriptUrl(url: string): void {
+  if (!allowsScript({ use: 'url', code: url })) return;
   try {
-    const result: unknown = target.eval(scriptOfUrl(url));
+    const result: unknown = globalEval(scriptOfUrl(url));
     if (typeof result !== 'string') return;
-    target.document.open();
-    target.document.write(result);
-    target.document.close();
+    document.open();
+    document.write(result);
+    document.close();
   } catch (error) {
     reportError(error);
   }
@@ -56,7 +58,7 @@ export function navigateFrame(target: FrameNavigation['target'], navigation: Pag
   const isOwn = target === settings.frame;
   if (url.startsWith('javascript:')) {
     const inside = target !== 'popup' && settings.scripting && call('windowOf', target);
-    if (inside) queueTask(() => runScriptUrl(inside as typeof globalThis, url));
+    if (inside) queueTask(() => (inside as Record<symbol, Peer>)[PEER]?.runScriptUrl(url));
   } else if (isOwn && method === 'GET' && url.includes('#') && withoutFragment(url) === withoutFragment(currentUrl())) {
     goToFragment(url, replace === true);
   } else if (url.startsWith('blob:')) {

@@ -20,6 +20,7 @@ export function preloadScripts(html: string): void {
     // Any other character reference would need the parser's tables.
     if (!src || /&(?!amp;)#?\w+;/.test(src) || scriptKind(attributes) !== 'classic') continue;
     const url = resolveUrl(src.replaceAll('&amp;', '&'));
-    if (url && allowsScript({ url, nonce, integrity, isFromParser: true })) preloadScript(url, crossorigin, integrity);
+    if (url && allowsScript({ use: 'element', url, nonce, integrity, isFromParser: true }))
+      preloadScript(url, crossorigin, integrity);
   }
 }

@@ -161,7 +161,7 @@ export function prepare(script: Script, isFromParser: boolean, isOutermost = fal
   script[STATUS] = 'started';
   if (script[OWNER] !== pageDocument || !settings.scripting) return undefined;
 
-  const facts = { nonce: attributes.nonce, integrity: attributes.integrity, isFromParser };
+  const facts = { use: 'element', nonce: attributes.nonce, integrity: attributes.integrity, isFromParser } as const;
   if (source === null && !allowsScript({ ...facts, code })) return undefined;
   if (source === null && kind !== 'module') {
     if (kind === 'importmap') call('addImportMap', code, pageDocument.baseURI);

@@ -17,6 +17,7 @@ export const PEER = Symbol.for('lp.peer');
 export interface Peer {
   deliver(message: unknown, transfer: Transferable[], frame: number): void;
   elementOf(frame: number): object | undefined;
+  runScriptUrl(url: string): void;
 }
 
 const proxies = new Map<number, Window>();

@@ -1,6 +1,6 @@
 import { TRACED_TIMER_MS } from '@lp/web/engine/trace';
 import { FRAME_MS } from '../../services.js';
-import { call } from '../bridge.js';
+import { call, plainJson } from '../bridge.js';
 import { defineGlobals } from '../globals.js';
 import { reportError } from '../report.js';
 import { schedule, unschedule } from '../tasks.js';
@@ -23,7 +23,7 @@ function setTimer(handler: unknown, delay: number, args: unknown[] = [], repeats
     else timers.delete(id);
     if (delay >= TRACED_TIMER_MS) timerFired(delay);
     if (typeof handler === 'function') apply(handler, globalThis, args);
-    else call('runInline', `${handler}`);
+    else if (call('allowsScript', plainJson({ use: 'eval' }))) call('runInline', `${handler}`);
   };
   timers.set(id, schedule(run, delay, 'timer'));
   return id;

@@ -1,5 +1,15 @@
 // V8 finishes WebAssembly's promises outside any task, and its streaming forms call into Node. These compile at once.
+import { allowsScript } from '../loading/policy.js';
+
 export function connect(wasm: typeof WebAssembly): typeof WebAssembly {
+  wasm.Module = new Proxy(wasm.Module, {
+    construct(Original, bytes) {
+      if (allowsScript({ use: 'wasm' })) return Reflect.construct(Original, bytes);
+      throw new wasm.CompileError(
+        "Compiling WebAssembly violates the Content Security Policy, which lacks 'wasm-unsafe-eval'.",
+      );
+    },
+  });
   const { Module, Instance } = wasm;
   const bytesOf = async (response: Response | PromiseLike<Response>) => (await response).arrayBuffer();
   const compile = async (bytes: BufferSource) => new Module(bytes);

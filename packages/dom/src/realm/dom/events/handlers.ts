@@ -1,4 +1,5 @@
 // `onclick` and its kind, as properties and as attributes.
+import { call, plainJson } from '../../bridge.js';
 import { settings } from '../../settings.js';
 import type { Element } from '../nodes/element.js';
 import { attr } from '../nodes/walk.js';
@@ -69,6 +70,7 @@ function compiled(target: EventTarget, type: string, handler: Listener): Callbac
   const element = ATTRS in target ? (target as Element & { form?: object }) : undefined;
   if (!settings.scripting || (element && !element[OWNER].defaultView)) return null;
   handler.callback = null;
+  if (!call('allowsScript', plainJson({ use: 'handler', code: text }))) return null;
   const parameters = type === 'error' && !element ? 'event, source, lineno, colno, error' : 'event';
   const scoped = `with (this[0]) with (this[1]) with (this[2]) return function on${type}(${parameters}) {\n${text}\n}`;
   handler.callback = OwnFunction(scoped).call([element?.[OWNER] ?? {}, element?.form ?? {}, element ?? {}]);
