@@ -1,4 +1,5 @@
 // Stand-ins for the model vendors. Each speaks its vendor's wire format, so the real SDK providers are what is tested.
+import { createHash } from 'node:crypto';
 import { json, type Reply, type Seen, serve } from './server.js';
 
 export interface Call {
@@ -12,6 +13,9 @@ export interface ModelReply {
   text?: string;
   calls?: Call[];
   status?: number;
+  retryAfter?: number;
+  /** Why the reply ended early. Only the stand-in for Anthropic takes it. */
+  stop?: 'max_tokens' | 'refusal';
   hang?: boolean;
 }
 
@@ -94,6 +98,19 @@ const responses = {
   }),
 };
 
+/** Anthropic ties a thinking block to the system prompt, the tools and the messages that came before it. */
+function signatureOf({ system, tools, messages }, end?: number) {
+  const before = JSON.stringify([system, tools, messages.slice(0, end)], (key, value) =>
+    key === 'cache_control' ? undefined : value,
+  );
+  return createHash('sha256').update(before).digest('base64');
+}
+
+export const staleThinking = (body): boolean =>
+  body.messages.some(({ content }, index) =>
+    content.some(({ signature }) => signature && signature !== signatureOf(body, index)),
+  );
+
 const anthropic = {
   path: /^\/v1\/messages$/,
   key: (headers) => headers['anthropic-version'] && headers['x-api-key'],
@@ -105,16 +122,25 @@ const anthropic = {
       .map(({ content }) => textOfParts(content)),
   error: (message: string) => ({ type: 'error', error: { type: 'api_error', message } }),
   models: (ids: string[]) => ({ data: ids.map((id) => ({ id, type: 'model' })), has_more: false }),
-  reply: ({ text, calls = [] }: ModelReply) => ({
+  refusal(body, headers) {
+    if (body.output_config?.effort && /haiku-4|sonnet-4-5/.test(body.model))
+      return 'This model does not support the effort parameter.';
+    const drops =
+      body.thinking?.block_binding?.prefix_mismatch_behavior === 'drop_block' &&
+      /thinking-binding-controls/.test(headers['anthropic-beta']);
+    return !drops && staleThinking(body) ? 'The block is bound to a different conversation.' : undefined;
+  },
+  reply: ({ text, calls = [], stop }: ModelReply, body) => ({
     id: `msg_${nextId++}`,
     type: 'message',
     role: 'assistant',
     model: 'stand-in',
     content: [
+      { type: 'thinking', thinking: '', signature: signatureOf(body) },
       ...(text ? [{ type: 'text', text }] : []),
       ...calls.map(({ name, args = {} }) => ({ type: 'tool_use', id: `toolu_${nextId++}`, name, input: args })),
     ],
-    stop_reason: calls.length ? 'tool_use' : 'end_turn',
+    stop_reason: stop ?? (calls.length ? 'tool_use' : 'end_turn'),
     usage: { input_tokens: TOKENS.input, output_tokens: TOKENS.output },
   }),
 };
@@ -149,12 +175,37 @@ const gemini = {
   }),
 };
 
+const ollama = {
+  ...chat,
+  path: /^\/api\/chat$/,
+  error: (error: string) => ({ error }),
+  models: (ids: string[]) => chat.models(['embedder', ...ids]),
+  refusal(body) {
+    if (body.model === 'embedder') return '"embedder" does not support chat';
+    const calls = body.messages.flatMap(({ tool_calls = [] }) => tool_calls);
+    return calls.some((each) => typeof each.function.arguments !== 'object')
+      ? 'arguments must be an object'
+      : undefined;
+  },
+  reply: ({ text = '', calls = [] }: ModelReply) => ({
+    message: {
+      role: 'assistant',
+      content: text,
+      tool_calls: calls.map(({ name, args }) => ({ function: { name, arguments: args } })),
+    },
+    done: true,
+    done_reason: 'stop',
+    prompt_eval_count: TOKENS.input,
+    eval_count: TOKENS.output,
+  }),
+};
+
 const FORMATS = {
   anthropic: [anthropic],
   openai: [chat, responses],
   gemini: [gemini],
   openrouter: [chat],
-  ollama: [chat],
+  ollama: [ollama],
 };
 
 export const VENDORS = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
@@ -174,24 +225,32 @@ export async function modelServer(
     '*': (seen): Reply => {
       const format = FORMATS[vendor].find(({ path }) => path.test(seen.path));
       const { error, key, models } = format ?? FORMATS[vendor][0];
-      const failure = (status: number, message: string) => ({
+      const failure = (status: number, message: string, retryAfter = 0) => ({
         status,
         body: JSON.stringify(error(message, status)),
-        headers: { 'content-type': 'application/json', 'retry-after': '0' },
+        headers: { 'content-type': 'application/json', 'retry-after': String(retryAfter) },
       });
       if (vendor !== 'ollama' && key(seen.headers) !== API_KEY)
         return failure(401, `Incorrect key ${key(seen.headers)}`);
       if (seen.method === 'GET' && seen.path.endsWith('/models')) return json(models(['stand-in-1', 'stand-in-2']));
+      if (seen.path === '/api/show')
+        return json({
+          capabilities: seen.body.includes('embedder') ? ['embedding'] : ['completion', 'tools', 'thinking'],
+        });
       if (!format) return failure(404, `No route ${seen.path}`);
 
       const body = JSON.parse(seen.body);
+      const refusal = format.refusal?.(body, seen.headers);
+      if (refusal) return failure(400, refusal);
       const request = { ...seen, tools: format.tools(body) ?? [], results: format.results(body) };
       const answer = Array.isArray(answers) ? answers[requests.length] : answers;
       requests.push(request);
       if (!answer) return failure(400, 'The stand-in has no more answers.');
       const reply = typeof answer === 'function' ? answer(request) : answer;
       if (reply.hang) return { hang: true };
-      return reply.status ? failure(reply.status, `Stand-in failure ${reply.status}`) : json(format.reply(reply));
+      return reply.status
+        ? failure(reply.status, `Stand-in failure ${reply.status}`, reply.retryAfter)
+        : json(format.reply(reply, body));
     },
   });
   const prefix = vendor.toUpperCase();

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { lp, tempDir } from '../../../test/support/index.js';
-import { call, modelServer } from '../../../test/support/model-server.js';
+import { call, modelServer, staleThinking } from '../../../test/support/model-server.js';
 import { filesIn, idIn, runHere, serveApp } from './app.js';
 
 const clicks = (line: RegExp) => (request) => call('click', { backendNodeId: idIn(request, line) });
@@ -41,6 +41,21 @@ describe('lp agent --task', () => {
     expect(filesIn(cwd)['a.lp']).toBe(`# What is for sale at ${base}?\nGOTO ${base}\nCLICK 'a[href="/shop"]'\n`);
   });
 
+  test('sends a history that only grows, through several pages and a stored value', async () => {
+    const { base } = await serveApp({
+      '*': `<title>Shelf</title>${'<p><a href="/b">A book about owls</a>'.repeat(60)}`,
+    });
+    const calls = [
+      call('goto', { url: `${base}/a` }),
+      call('store', { name: 'n', value: '1' }),
+      call('goto', { url: `${base}/b` }),
+    ];
+    const model = await modelServer('anthropic', [...calls, { text: 'Done.' }]);
+    expect((await lp(['agent', '--task', `Read ${base}`], { env: model.env })).stdout).toBe('Done.\n');
+    expect(staleThinking(JSON.parse(model.requests[3].body))).toBe(false);
+    expect(model.requests[3].body).toContain('{{n}}');
+  });
+
   test('reaches only the local sites that the task names', async () => {
     const [named, other] = [await serveApp(), await serveApp()];
     const opens = [named, other].map(({ base }) => call('goto', { url: base }));
@@ -68,7 +83,7 @@ describe('lp agent --task', () => {
     const { url } = await modelServer('ollama', []);
     expect(await lp(['agent', '--list-models', '--base-url', url])).toMatchObject({
       code: 0,
-      stdout: 'stand-in-1\nstand-in-2\n',
+      stdout: 'embedder\nstand-in-1\nstand-in-2\n',
     });
   });
 });

@@ -53,6 +53,8 @@ export class Conversation {
   #silentCalls = 0;
   /** All that the user has asked. */
   #said = '';
+  /** What the model has been told of the placeholders. */
+  #variables: { first: string; latest: string } | undefined;
 
   constructor(
     private readonly model: Model,
@@ -84,11 +86,12 @@ export class Conversation {
 
   async #reply({ signal, run }: AskOptions): Promise<ModelReply> {
     const { model, context, options } = this;
-    const parts = [
-      options.system ?? TASK_PROMPT,
-      model.flags.systemPrompt,
-      describeVariables(context.secrets, this.#said),
-    ];
+    const variables = describeVariables(context.secrets, this.#said);
+    // The system prompt stays as it began, so a later change is told as a message.
+    if (this.#variables && variables !== this.#variables.latest)
+      this.#history.add({ role: 'user', telling: { says: variables }, files: [] });
+    this.#variables = { first: this.#variables?.first ?? variables, latest: variables };
+    const parts = [options.system ?? TASK_PROMPT, model.flags.systemPrompt, this.#variables.first];
     const system = context.secrets.mask(parts.filter(Boolean).join('\n\n'));
     const reply = await model.reply({
       system,

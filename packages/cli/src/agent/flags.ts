@@ -2,10 +2,10 @@ import { LpError } from '@lp/core/base';
 import { wholeNumber } from '@lp/core/frontend';
 import type { Command } from 'commander';
 import { BROWSER_PROVIDERS } from '../grids/names.js';
+import { EFFORTS, type Effort } from './effort.js';
 import { isModelProvider, PROVIDERS } from './providers.js';
 
 export const DEFAULT_MAX_STEPS = 30;
-const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh'] as const;
 
 export interface ModelFlags {
   /** At most one model provider and one browser provider. */
@@ -17,7 +17,7 @@ export interface ModelFlags {
   llm?: boolean;
   maxSteps?: number;
   maxTokens?: number;
-  effort?: (typeof EFFORTS)[number];
+  effort?: Effort;
   /** US dollars for a million tokens. */
   price?: { input: number; output: number };
 }

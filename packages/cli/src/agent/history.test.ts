@@ -13,15 +13,11 @@ function rendered(pages: { text: string; isSnapshot: boolean }[]) {
 const long = (letter: string, isSnapshot: boolean, length = 1000) => ({ text: letter.repeat(length), isSnapshot });
 const kept = (pages) => rendered(pages).map((text) => text.startsWith('<page_data>'));
 
-test('a snapshot is dropped when a newer one comes, and other reads stay while they fit', () => {
-  expect(kept([long('a', true), long('b', false), long('c', true), { text: 'Clicked', isSnapshot: true }])).toEqual([
-    false,
-    true,
-    true,
-    true,
-  ]);
-  expect(kept([long('a', false, 15_000), long('b', false, 15_000)])).toEqual([false, true]);
-  expect(kept([long('a', false, 50_000)])).toEqual([true]);
+test('nothing is dropped until the history is full, and then old snapshots go, and the reads that do not fit', () => {
+  const recent = [long('a', true), long('b', false), long('c', true), { text: 'Clicked', isSnapshot: true }];
+  expect(kept(recent)).toEqual([true, true, true, true]);
+  expect(kept([long('z', false, 60_000), ...recent])).toEqual([false, false, true, true, true]);
+  expect(kept([long('a', false, 90_000)])).toEqual([true]);
 });
 
 test('page text is masked, and cannot close its wrapper', () => {

@@ -2,8 +2,15 @@ import type { ModelMessage, ToolResultPart } from 'ai';
 
 /** A result this short is never dropped. */
 const SMALL = 600;
-/** How many characters of earlier long results are kept. */
-const KEPT = 24_000;
+/**
+ * Vendors cache a conversation by its beginning, and some tie the model's thinking to it. So nothing changes until long
+ * results add up to this many characters, and then many go at once.
+ */
+const FULL = 60_000;
+/** How many characters of them are kept then. */
+const KEPT = 16_000;
+/** What a picture counts as. */
+const PICTURE = 6000;
 const DROPPED = '(An older view of a page was here. Read the page again if you need it.)';
 
 /** Text from a page, which is dropped once it is old. */
@@ -34,7 +41,11 @@ type Turn =
   | { role: 'assistant'; messages: ModelMessage[] }
   | { role: 'tool'; id: string; name: string; telling: Telling };
 
-/** A conversation so far. It renders small, with old page text dropped, and with every secret masked. */
+/** A screenshot, as opposed to a file that the user attached. */
+const isPicture = (turn: Turn): turn is Turn & { role: 'user' } =>
+  turn.role === 'user' && turn.telling.page?.length === 0;
+
+/** A conversation so far. It renders with old page text dropped, and with every secret masked. */
 export class History {
   readonly #turns: Turn[] = [];
 
@@ -45,7 +56,7 @@ export class History {
   }
 
   render(): ModelMessage[] {
-    this.#dropOldPages();
+    if (this.#size() > FULL) this.#dropOldPages();
     const messages: ModelMessage[] = [];
     for (const turn of this.#turns) {
       if (turn.role === 'assistant') {
@@ -70,6 +81,17 @@ export class History {
     return messages;
   }
 
+  #size(): number {
+    const sizes = this.#turns.flatMap((turn) => {
+      if (turn.role === 'assistant') return [];
+      const { page = [] } = turn.telling;
+      return isPicture(turn)
+        ? PICTURE * turn.files.length
+        : page.map(({ text }) => (text.length > SMALL ? text.length : 0));
+    });
+    return sizes.reduce((sum, size) => sum + size, 0);
+  }
+
   #dropOldPages(): void {
     let room = KEPT;
     let hasSnapshot = false;
@@ -79,8 +101,7 @@ export class History {
         isUnread = false;
         continue;
       }
-      // A picture that came from a page is shown once.
-      if (turn.role === 'user' && turn.telling.page?.length === 0 && !isUnread) turn.files = [];
+      if (isPicture(turn) && !isUnread) turn.files = [];
       for (const page of turn.telling.page ?? []) {
         if (page.text.length <= SMALL) continue;
         room -= page.text.length;

@@ -1,12 +1,16 @@
+import { setTimeout } from 'node:timers/promises';
 import { jsonSchema } from 'ai';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { json, serve, startSite } from '../../../../test/support/index.js';
 import { API_KEY, call, modelServer, TOKENS, VENDORS } from '../../../../test/support/model-server.js';
 import * as service from '../service-fetch.js';
+import { effortFor } from './effort.js';
 import { History } from './history.js';
 import { fetchModelIds } from './list-models.js';
 import { Model } from './model.js';
 import { chooseModel } from './providers.js';
+
+vi.mock('node:timers/promises', { spy: true });
 
 const tools = {
   click: { description: 'Click.', inputSchema: jsonSchema({ type: 'object', properties: { id: { type: 'number' } } }) },
@@ -37,7 +41,7 @@ describe.each(VENDORS)('%s', (vendor) => {
   test('calls a tool, takes its result and counts tokens', async () => {
     const { model, server } = await open(vendor, [call('click', { id: 7 }), { text: 'Done' }], { effort: 'low' });
     await roundTrip(model, server);
-    expect(server.requests[0].body).toMatch(/"(?:effort|reasoning_effort|thinkingLevel)":"low"/);
+    expect(server.requests[0].body).toMatch(/"(?:effort|reasoning_effort|thinkingLevel)":"low"|"think":true/);
   });
 
   test('tries again after 429 and 5xx, and then gives up', async () => {
@@ -56,7 +60,10 @@ describe.each(VENDORS)('%s', (vendor) => {
   });
 
   test('lists its models', async () => {
-    expect(await fetchModelIds((await open(vendor, [])).choice)).toEqual(['stand-in-1', 'stand-in-2']);
+    expect((await fetchModelIds((await open(vendor, [])).choice)).filter((id) => id !== 'embedder')).toEqual([
+      'stand-in-1',
+      'stand-in-2',
+    ]);
   });
 });
 
@@ -71,12 +78,55 @@ test("OpenAI's own address gets the Responses API, with nothing stored", async (
   expect(JSON.parse(server.requests[0].body)).toMatchObject({ store: false, tools: [{ strict: false }] });
 });
 
-test("Gemini gets its thought signature back, and Ollama's first model is used", async () => {
+test('Gemini gets its thought signature back', async () => {
   const { model, server } = await open('gemini', [call('click', { id: 7 }), { text: 'Done' }]);
   await roundTrip(model, server);
   expect(server.requests[1].body).toContain('"thoughtSignature":"c2lnbmVk"');
-  expect((await open('ollama', [])).model.id).toBe('stand-in-1');
 });
+
+test("Ollama's first model that can call tools is used, with a context that holds the conversation", async () => {
+  const { model, server } = await open('ollama', [{ text: 'Hi' }], { env: { OLLAMA_API_KEY: 'o' } });
+  await model.reply(hello);
+  expect(JSON.parse(server.requests[0].body)).toMatchObject({ model: 'stand-in-1', options: { num_ctx: 32_768 } });
+  expect(server.requests[0].headers.authorization).toBe('Bearer o');
+});
+
+test.each([
+  ['max_tokens', 'cut off'],
+  ['refusal', 'refused'],
+])('a reply that stops for %s is a failure', async (stop, message) => {
+  const { model } = await open('anthropic', [{ text: 'The owl costs', stop }]);
+  await expect(model.reply(hello)).rejects.toMatchObject({ code: 'model', message: expect.stringContaining(message) });
+});
+
+test('a Retry-After of a minute is waited for, and one of a day is not', async () => {
+  const { model, server } = await open(
+    'anthropic',
+    [60, 86_400].map((retryAfter) => ({ status: 429, retryAfter })),
+  );
+  vi.mocked(setTimeout).mockResolvedValueOnce(undefined);
+  await expect(model.reply(hello)).rejects.toThrow('answered 429 after 2 tries');
+  expect([vi.mocked(setTimeout).mock.lastCall[0], server.requests.length]).toEqual([60_000, 2]);
+});
+
+test('thinking outlives a change to what came before it', async () => {
+  const { model } = await open('anthropic', [{ text: 'Hi' }, { text: 'Again' }]);
+  const messages = [...hello.messages, ...(await model.reply(hello)).messages, ...hello.messages];
+  expect((await model.reply({ ...hello, system: 'Be long.', messages })).text).toBe('Again');
+});
+
+test.each([
+  ['claude-haiku-4-5', 'high', undefined],
+  ['claude-opus-4-20250514', 'high', undefined],
+  ['claude-opus-4-5', 'xhigh', 'high'],
+  ['claude-opus-4-7', 'xhigh', 'xhigh'],
+  ['claude-sonnet-5-5', 'none', 'low'],
+  ['gpt-4.1', 'low', undefined],
+  ['gpt-5-mini', 'none', 'minimal'],
+  ['gpt-5.6', 'minimal', 'low'],
+  ['gemini-2.5-flash', 'low', undefined],
+  ['qwen3', 'none', 'none'],
+])('%s, asked for the effort %s, gets %s', (model, asked, sent) => expect(effortFor(model, asked)).toBe(sent));
 
 test('the proxy of the environment is used', async () => {
   const proxy = await serve({ '*': json({ choices: [{ message: { content: 'Proxied' } }] }) });
@@ -103,7 +153,7 @@ test('a server that is not there is not tried again', async () => {
   const site = await startSite({});
   site.close();
   const model = await Model.open(chooseModel({ baseUrl: site.base, model: 'm' }, {}), {});
-  await expect(model.reply(hello)).rejects.toThrow(/failed: nothing answers there/);
+  await expect(model.reply(hello)).rejects.toThrow(/failed: \S+ refused the connection/);
 });
 
 test('the token budget stops the next request, and a price gives a cost', async () => {

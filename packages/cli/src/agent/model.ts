@@ -1,13 +1,12 @@
 import { LpError, messageOf } from '@lp/core/base';
-import { APICallError, generateText, type ModelMessage, RetryError, type ToolSet } from 'ai';
+import { APICallError, generateText, type ModelMessage, type ToolSet } from 'ai';
 import type { ModelFlags } from './flags.js';
 import { fetchModelIds } from './list-models.js';
+import { capabilitiesOf } from './ollama.js';
 import type { ModelChoice } from './providers.js';
+import { withRetries } from './retry.js';
 import { loadSdkModel, type SdkModel } from './sdk.js';
 import type { Usage } from './usage.js';
-
-/** On 408, 409, 429 and 5xx, after Retry-After or else 2, 4 and 8 seconds. */
-const RETRIES = 3;
 
 export interface ModelRequest {
   system: string;
@@ -34,6 +33,12 @@ function hintFor(status: number | undefined): string {
   return 'Check --model and --base-url, and that the model can call tools.';
 }
 
+async function firstModel(choice: ModelChoice): Promise<string | undefined> {
+  for (const id of await fetchModelIds(choice))
+    if (choice.provider !== 'ollama' || ((await capabilitiesOf(choice, id))?.includes('tools') ?? true)) return id;
+  return undefined;
+}
+
 /** One model, and what it has cost so far. */
 export class Model {
   readonly usage: Usage = { requests: 0, input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
@@ -46,9 +51,9 @@ export class Model {
   ) {}
 
   static async open(choice: ModelChoice, flags: ModelFlags): Promise<Model> {
-    const id = choice.model ?? (await fetchModelIds(choice))[0];
+    const id = choice.model ?? (await firstModel(choice));
     if (!id)
-      throw new LpError('no_model', `The server at ${choice.baseUrl} has no models.`, {
+      throw new LpError('no_model', `The server at ${choice.baseUrl} has no model that can call tools.`, {
         hint: 'Install one, or name it with --model.',
       });
     // The SDK would print its warnings on stdout.
@@ -63,21 +68,20 @@ export class Model {
         hint: 'Raise --max-tokens, or split the work.',
       });
     const { strictTools: strict, ...settings } = this.sdk;
-    const result = await generateText({
-      ...settings,
-      system: {
-        role: 'system',
-        content: system,
-        providerOptions: { anthropic: { cacheControl: { type: 'ephemeral' } } },
-      },
-      messages,
-      tools: Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, { ...tool, strict }])),
-      maxRetries: RETRIES,
-      abortSignal: signal,
-    }).catch((error: unknown) => {
-      signal?.throwIfAborted();
-      throw this.#explain(error);
-    });
+    const request = () =>
+      generateText({
+        ...settings,
+        system: {
+          role: 'system',
+          content: system,
+          providerOptions: { anthropic: { cacheControl: { type: 'ephemeral' } } },
+        },
+        messages,
+        tools: Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, { ...tool, strict }])),
+        maxRetries: 0,
+        abortSignal: signal,
+      });
+    const result = await withRetries(request, (error, tries) => this.#explain(error, tries), signal);
 
     usage.requests++;
     usage.input += result.usage.inputTokens ?? 0;
@@ -85,6 +89,14 @@ export class Model {
     usage.cacheRead += result.usage.inputTokenDetails.cacheReadTokens ?? 0;
     usage.cacheWrite += result.usage.inputTokenDetails.cacheWriteTokens ?? 0;
     if (flags.price) usage.costUsd = (usage.input * flags.price.input + usage.output * flags.price.output) / 1e6;
+    if (result.finishReason === 'length')
+      throw new LpError('model', `${this.id} ran out of tokens, and its reply was cut off.`, {
+        hint: 'Ask for less at once, or lower --effort.',
+      });
+    if (result.finishReason === 'content-filter')
+      throw new LpError('model', `${this.id} refused to go on, or its provider's filter did.`, {
+        hint: 'Reword the task, or choose another --model.',
+      });
     return {
       text: result.text.trim(),
       calls: result.toolCalls.map(({ toolCallId, toolName, input }) => ({ id: toolCallId, name: toolName, input })),
@@ -92,15 +104,14 @@ export class Model {
     };
   }
 
-  #explain(thrown: unknown): LpError {
-    const error = RetryError.isInstance(thrown) ? thrown.lastError : thrown;
+  #explain(error: unknown, count: number): LpError {
     const status = APICallError.isInstance(error) ? error.statusCode : undefined;
-    const tries = RetryError.isInstance(thrown) ? ` after ${thrown.errors.length} tries` : '';
+    const tries = count > 1 ? ` after ${count} tries` : '';
     const { provider, baseUrl, apiKey } = this.choice;
     const reason = apiKey ? messageOf(error).replaceAll(apiKey, '*****') : messageOf(error);
     const what = status && status >= 400 ? `answered ${status}` : 'failed';
     return new LpError('model', `${provider} (${this.id} at ${baseUrl}) ${what}${tries}: ${reason.slice(0, 500)}`, {
-      hint: hintFor(status),
+      hint: error instanceof LpError ? error.hint : hintFor(status),
     });
   }
 }

@@ -42,6 +42,9 @@ test.each([
     { ANTHROPIC_API_KEY: 'a', ANTHROPIC_BASE_URL: 'http://127.0.0.1/proxy/' },
     { baseUrl: 'http://127.0.0.1/proxy/v1' },
   ],
+  [{ provider: ['ollama'] }, { OLLAMA_HOST: '0.0.0.0' }, { baseUrl: 'http://localhost:11434/v1' }],
+  [{ provider: ['ollama'] }, { OLLAMA_HOST: 'gpu:8080' }, { baseUrl: 'http://gpu:8080/v1' }],
+  [{}, { OLLAMA_API_KEY: 'o', OPENAI_API_KEY: 'k' }, { provider: 'openai' }],
 ])('%j', (flags, env, expected) => expect(chooseModel(flags, env)).toMatchObject(expected));
 
 test('a provider without its key, and a malformed base URL, are refused', () => {

@@ -12,6 +12,8 @@ interface Provider {
   baseUrl: string;
   /** Absent when the server is asked for its first model. */
   model?: string;
+  /** It needs no key, and is used only when named. */
+  isLocal?: boolean;
   /** How its model ids begin. */
   family?: RegExp;
 }
@@ -45,7 +47,7 @@ export const PROVIDERS = {
     baseUrl: 'https://openrouter.ai/api/v1',
     model: 'openrouter/auto',
   },
-  ollama: { keys: [], prefix: 'OLLAMA', baseUrl: 'http://localhost:11434/v1' },
+  ollama: { keys: ['OLLAMA_API_KEY'], isLocal: true, prefix: 'OLLAMA', baseUrl: 'http://localhost:11434/v1' },
 } as const satisfies Record<string, Provider>;
 
 export type ProviderName = keyof typeof PROVIDERS;
@@ -64,11 +66,13 @@ export interface ModelChoice {
   notice: string;
 }
 
+const keyVariableOf = (provider: ProviderName, env: Env) => providerOf(provider).keys.find((name) => env[name]?.trim());
+
 /** The providers that have a key, by the name of its variable. The first one is used. */
 export function modelKeys(env: Env = process.env): { provider: ProviderName; variable: string }[] {
   return NAMES.flatMap((provider) => {
-    const variable = providerOf(provider).keys.find((name) => env[name]?.trim());
-    return variable ? [{ provider, variable }] : [];
+    const variable = keyVariableOf(provider, env);
+    return variable && !providerOf(provider).isLocal ? [{ provider, variable }] : [];
   });
 }
 
@@ -107,6 +111,12 @@ function readBaseUrl(provider: ProviderName, given: string): string {
   return provider === 'anthropic' && !base.endsWith('/v1') ? `${base}/v1` : base;
 }
 
+/** OLLAMA_HOST is also the address that the server listens on, so it may lack a scheme or a port, or be 0.0.0.0. */
+function ollamaHost({ OLLAMA_HOST: given = '' }: Env): string {
+  const host = given.trim().replace(/^(\w+:\/\/)?(?:0\.0\.0\.0|\[::\]|(?=:\d))/, '$1localhost');
+  return !host || host.includes('://') ? host : `http://${host}${/:\d+$/.test(host) ? '' : ':11434'}`;
+}
+
 /** Undefined with `--no-llm`, and when nothing names a model and no key is set. */
 export function chooseModel(flags: ModelFlags, env: Env = process.env): ModelChoice | undefined {
   if (flags.llm === false) return undefined;
@@ -120,10 +130,13 @@ export function chooseModel(flags: ModelFlags, env: Env = process.env): ModelCho
   const provider = asked.provider ?? keys[0]?.provider ?? (flags.baseUrl ? 'openai' : undefined);
   if (!provider) return undefined;
 
-  const { prefix, baseUrl: usualUrl, model: usualModel, keys: keyNames } = providerOf(provider);
-  const variable = keys.find((key) => key.provider === provider)?.variable;
-  const baseUrl = readBaseUrl(provider, flags.baseUrl ?? (env[`${prefix}_BASE_URL`] || usualUrl));
-  if (!variable && keyNames.length > 0 && baseUrl === usualUrl)
+  const { prefix, baseUrl: usualUrl, model: usualModel, keys: keyNames, isLocal } = providerOf(provider);
+  const variable = isStranger ? undefined : keyVariableOf(provider, env);
+  const baseUrl = readBaseUrl(
+    provider,
+    flags.baseUrl ?? (env[`${prefix}_BASE_URL`] || (isLocal && ollamaHost(env)) || usualUrl),
+  );
+  if (!variable && !isLocal && baseUrl === usualUrl)
     throw new LpError('no_model', `${provider} needs a key, and ${keyNames[0]} is not set.`, {
       hint: `Set ${keyNames[0]}, or choose another --provider.`,
     });
