@@ -1,5 +1,6 @@
 import { open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LpError } from '../errors.js';
 
 const PROBLEMS: Record<string, [problem: string, hint: string]> = {
@@ -16,6 +17,21 @@ export function writeError(path: string, cause: unknown): LpError {
   const { code = '', message } = cause as NodeJS.ErrnoException;
   const [problem, hint] = PROBLEMS[code] ?? [message, 'Check the path and the disk.'];
   return new LpError('io', `Cannot write ${path}: ${problem}.`, { hint, cause });
+}
+
+/** Windows refuses a rename for a moment while a virus scanner or an indexer holds either file. */
+const RENAME_WAITS_MS = process.platform === 'win32' ? [10, 50, 200, 700, 2000] : [];
+
+async function renameWhenFree(from: string, to: string): Promise<void> {
+  for (const ms of RENAME_WAITS_MS) {
+    try {
+      return await rename(from, to);
+    } catch (error) {
+      if (!['EPERM', 'EACCES', 'EBUSY'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+      await sleep(ms);
+    }
+  }
+  await rename(from, to);
 }
 
 /** Replaces a file whole or not at all. It keeps the file's mode, and writes through a symbolic link. */
@@ -37,7 +53,7 @@ export async function writeAtomic(
     } finally {
       await file.close();
     }
-    await rename(temporary, target);
+    await renameWhenFree(temporary, target);
   } catch (cause) {
     await rm(temporary, { force: true }).catch(() => {});
     throw writeError(path, cause);

@@ -37,8 +37,11 @@ export async function withRetries<T>(
   for (let tries = 1; ; tries++) {
     try {
       return await request();
-    } catch (error) {
+    } catch (thrown) {
       signal?.throwIfAborted();
+      // The SDK wraps a failure of the network in an error of its own.
+      const { cause } = thrown as Error;
+      const error = cause instanceof LpError ? cause : thrown;
       const wait = tries < TRIES ? waitAfter(error, tries) : undefined;
       if (wait === undefined) throw explain(error, tries);
       await sleep(wait, undefined, { signal }).catch(() => signal?.throwIfAborted());

@@ -41,7 +41,12 @@ function browserstack({ name, env }: GridRequest): GridSession {
     build: env.BROWSERSTACK_BUILD_NAME || 'lp',
     'browserstack.username': username,
     'browserstack.accessKey': accessKey,
-    ...(env.BROWSERSTACK_LOCAL === 'true' && { 'browserstack.local': 'true' }),
+    // In seconds. The default of 90 can pass while a model thinks.
+    'browserstack.idleTimeout': 300,
+    ...(env.BROWSERSTACK_LOCAL === 'true' && {
+      'browserstack.local': 'true',
+      'browserstack.localIdentifier': env.BROWSERSTACK_LOCAL_IDENTIFIER || undefined,
+    }),
   };
   return {
     endpoint: `${env.BROWSERSTACK_CDP_URL || 'wss://cdp.browserstack.com/puppeteer'}?caps=${encode(capabilities)}`,

@@ -1,18 +1,19 @@
 import { readFile } from 'node:fs/promises';
-import nodeModule from 'node:module';
 import { createNodeNetwork } from '@lp/net/node/network';
 import type { Host } from './host.js';
 import { NodeReaderThreads } from './node-threads.js';
 
-/** On a Deno without module hooks, a page could reach the module loader. Scripted pages then go to Chromium. */
-const canConfinePages = !('Deno' in globalThis) || 'registerHooks' in nodeModule;
+/** The oldest that is known to work. On 2.8 a module that awaits `import()` never goes on. */
+const FIRST_GOOD_DENO = '2.9.6';
+
+/** On an older Deno, scripted pages go to Chromium. */
+const canRunPages =
+  !process.versions.deno || process.versions.deno.localeCompare(FIRST_GOOD_DENO, 'en', { numeric: true }) >= 0;
 
 /** Node and Deno. An engine's code is loaded when a page first needs it. */
 export const nodeHost: Host = {
   createNetwork: createNodeNetwork,
-  createDomEngine: canConfinePages
-    ? async (limits) => (await import('@lp/dom/index')).createDomEngine(limits)
-    : undefined,
+  createDomEngine: canRunPages ? async (limits) => (await import('@lp/dom/index')).createDomEngine(limits) : undefined,
   createChromiumEngine: async (settings) =>
     (await import('../engines/browser/index.js')).createChromiumEngine(settings),
   createReaderThreads: () => new NodeReaderThreads(),

@@ -56,6 +56,13 @@ export async function connectRedis(address: string, log: Logger): Promise<Redis>
       },
     );
   }
+  // Some hosted servers do not allow INFO.
+  if ((await redis.info('cluster').catch(() => '')).includes('cluster_enabled:1')) {
+    redis.disconnect();
+    throw new LpError('usage', `Redis at ${url.host} is a cluster, which lp cannot use as a queue.`, {
+      hint: 'Give --queue a single Redis server, or turn its cluster mode off.',
+    });
+  }
   let isDown = false;
   redis.on('reconnecting', () => {
     if (!isDown) log.warn(`Lost the connection to Redis at ${url.host}. Trying again.`);
