@@ -133,8 +133,6 @@ export interface DocumentServices {
   addPolicy(text: string): void;
   runSource(id: number): void;
   runInline(code: string): void;
-  /** The source before and after the innermost call of a page's script, with a NUL between. Empty if unknown. */
-  callerSource(): string;
   addImportMap(json: string, base: string): void;
   /** Loads a module and its imports, and calls back like `loadSource`. `code` makes it an inline one. */
   loadModule(id: number, url: string, code: string | undefined, withCredentials: boolean): void;

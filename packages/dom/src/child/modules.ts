@@ -144,7 +144,6 @@ export class Modules {
   #create(source: Source, url: string): Unit {
     const { context, entry } = this.#realm;
     const script = asScript(source, url);
-    this.#realm.sources.add(source, url, false, script ? AS_SCRIPT.length : 0);
     if (script)
       return { url, imports: [], module: new SyntheticModule([], () => void this.#realm.run(script), { context }) };
 

@@ -12,7 +12,6 @@ import { type DocumentStyles, showStyles } from '../kernel/styles.js';
 import type { World } from '../kernel/world.js';
 import type { Claim, Failure } from '../protocol.js';
 import type { Bridge, DocumentSettings, RealmEntry, Services } from '../services.js';
-import { OWN_FILE, RunSources } from './call-sites.js';
 import type { Frame } from './frame.js';
 import { Images } from './images.js';
 import { Modules } from './modules.js';
@@ -41,7 +40,7 @@ export const compile = (code: string, url?: string): Script =>
   new Script(code, { filename: url ?? '<anonymous>', importModuleDynamically: importer(url) });
 
 export function loadBundle(code: string): void {
-  bundle = new Script(code, { filename: OWN_FILE, importModuleDynamically: importer() });
+  bundle = new Script(code, { filename: 'lp', importModuleDynamically: importer() });
 }
 
 const isPrimitive = (value: unknown): boolean =>
@@ -71,7 +70,6 @@ export class Realm {
   readonly entry: RealmEntry;
   /** The commands that it may still reply to. */
   readonly commands = new Set<number>();
-  readonly sources = new RunSources();
   /** The stylesheets that have been asked for, each with its text unless it failed. */
   readonly sheets = new Map<string, string | undefined>();
   readonly styles: DocumentStyles;

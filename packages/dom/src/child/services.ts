@@ -140,7 +140,6 @@ function scriptServices(realm: Realm) {
   function run(source: Source, url?: string, isOpaque = false): void {
     try {
       source.script ??= realm.compiling(source, () => compile(source.text, url));
-      realm.sources.add(source, url, isOpaque);
       realm.run(source.script);
     } catch (error) {
       // An error's text may quote another origin's response.
@@ -167,7 +166,6 @@ function scriptServices(realm: Realm) {
       scripts.delete(id);
       if (loaded) run(loaded.source, loaded.url, loaded.isOpaque);
     },
-    callerSource: () => realm.sources.aroundCaller(),
     allowsScript: (script) => realm.policies.allowsScript(JSON.parse(script)),
     addPolicy: (text) => realm.policies.add(text),
     runInline: (code) => run(inlineSource(code)),

@@ -1,7 +1,11 @@
 // What the bindings ask about styles.
-import type { Style } from '@lp/web/css/computed';
+import { fontOf } from '@lp/layout/text/fonts';
+import { cachedByText } from '@lp/web/css/bounded-cache';
+import { applied, Cascade, ORIGINS } from '@lp/web/css/cascade';
+import { Style } from '@lp/web/css/computed';
 import { isSupported, matchesMedia } from '@lp/web/css/conditions';
 import { declarationsIn } from '@lp/web/css/declaration-list';
+import { Block } from '@lp/web/css/declarations';
 import { isShorthand, LONGHANDS, PROPERTY_NAMES, propertyNamed } from '@lp/web/css/properties';
 import { joinShorthand } from '@lp/web/css/shorthands';
 import { sheetOwnersIn } from '@lp/web/css/sources';
@@ -27,6 +31,17 @@ function resolvedValue(style: Style, longhand: string, pseudo: string): string {
   const isItem = () => /flex|grid/.test(style.parent?.display ?? '');
   return /^min-(?:width|height)$/.test(longhand) && value === 'auto' && !isItem() ? '0px' : value;
 }
+
+const NO_DOCUMENT = {
+  viewport: { width: 0, height: 0 },
+  quirks: false,
+  fontUnits: undefined,
+  registrations: new Map(),
+};
+const styleWithFont = cachedByText(20_000, (font) => {
+  const block = new Block(`font: 10px sans-serif; font: ${font}`);
+  return new Style(new Cascade([applied(block, ORIGINS.attribute)]), undefined, NO_DOCUMENT);
+});
 
 const inlineDeclarations = (element: PageElement) =>
   declarationsIn(element.attribs.style ?? '', element.owner?.mode === 'quirks');
@@ -67,6 +82,12 @@ export const css = {
   innerText(world: World, number: number): string {
     const element = world.element(number);
     return styleOf(element) ? innerTextOf(element) : textOf(element);
+  },
+
+  /** The width of a text in a font such as `bold 12px serif`, with that font's ascent and descent, as JSON. */
+  measureText(_world: World, font: string, text: string): string {
+    const measurer = fontOf(styleWithFont(font));
+    return JSON.stringify([measurer.measure(text.replace(/[\t\n\f\r]/g, ' ')), measurer.ascent, measurer.descent]);
   },
 
   sheetOwners: (world: World, root: number) => world.list(sheetOwnersIn(world.root(root))),

@@ -9,7 +9,7 @@ import { mayLeave } from './loading/unload.js';
 import { binaryBody } from './network.js';
 import { reportError, signal } from './report.js';
 import { settings } from './settings.js';
-import { announceEffect, queueTask } from './tasks.js';
+import { queueTask } from './tasks.js';
 import { currentUrl, goToFragment } from './window/history.js';
 import { findFrame, PEER, type Peer } from './window/other-windows.js';
 
@@ -70,7 +70,6 @@ export function navigateFrame(target: FrameNavigation['target'], navigation: Pag
     // A page may not send a tab to a data: URL. Other schemes, such as mailto:, are for other programs.
     if (url.startsWith('data:') && (target === 0 || target === 'popup') && navigation.download === undefined) return;
     if (isOwn && navigation.download === undefined && !mayLeave()) return;
-    announceEffect();
     const init = { url, kind: 'document', method: method.toUpperCase(), headers, referrerPolicy } as const;
     const request: FrameNavigation = {
       init,

@@ -1,9 +1,7 @@
-// Requests that a page's script makes. The parent process sends them, and applies cookies, CORS and the guards.
-import { isWrite } from '@lp/net/types';
 import type { RequestInit, ResponseHead } from '../protocol.js';
 import type { RequestProgress } from '../services.js';
 import { call, fromBinary, parseJson, plainJson, toBinary } from './bridge.js';
-import { announceEffect, forget, remember } from './tasks.js';
+import { forget, remember } from './tasks.js';
 
 /** `url` is absolute: http, https or data. A string body is sent as UTF-8. */
 export interface PageRequest extends RequestInit {
@@ -42,7 +40,6 @@ export const binaryBody = (body: Uint8Array | string | undefined): string | unde
   typeof body === 'string' ? call('encodeUtf8', body) : body && toBinary(body);
 
 export function request({ body, ...init }: PageRequest, listener: RequestListener): OpenRequest {
-  if (isWrite(init.method) && init.kind !== 'beacon') announceEffect();
   const id = remember((detail) => {
     const progress: RequestProgress = parseJson(detail);
     if (progress.type === 'head') return listener.head(progress.head);
@@ -63,7 +60,6 @@ export function request({ body, ...init }: PageRequest, listener: RequestListene
 
 /** Blocks until the whole response is there. Undefined after a network error. */
 export function requestSync({ body, ...init }: PageRequest): (ResponseHead & ResponseBody) | undefined {
-  if (isWrite(init.method)) announceEffect();
   const id = remember(() => {});
   forget(id);
   const head = call('requestSync', id, plainJson(init), binaryBody(body));

@@ -8,11 +8,9 @@ let isReporting = false;
 /** The `evaluate` calls that have not yet given their result. */
 export const evaluations = new Set<number>();
 
-export const isEvaluating = (): boolean => evaluations.size > 0;
-
 /** Each reason is sent once. While `evaluate` runs, its result may rest on the fake, so every signal is certain. */
 export function signal(given: Signal['strength'], reason: string): void {
-  const strength = isEvaluating() ? 'certain' : given;
+  const strength = evaluations.size > 0 ? 'certain' : given;
   if (signalled.has(strength + reason)) return;
   signalled.add(strength + reason);
   call('signal', strength, reason);

@@ -7,15 +7,8 @@ type Callback = (detail: string) => void;
 
 const callbacks = new Map<number, Callback>();
 const taskEndHooks: (() => void)[] = [];
-const effectHooks: (() => void)[] = [];
 let lastId = 0;
-let runningId = 0;
 let changes = 0;
-
-export const lastCallbackId = (): number => lastId;
-
-/** It stays set through the task's microtasks. Zero in a task that is no callback. */
-export const runningCallbackId = (): number => runningId;
 
 /** Keeps a callback until `forget`, and returns its number. */
 export function remember(callback: Callback): number {
@@ -58,15 +51,6 @@ export function afterTask(hook: () => void): void {
   taskEndHooks.push(hook);
 }
 
-/** `hook` runs before the page sends a write or navigates, which is the last moment for a signal to prevent that. */
-export function beforeEffect(hook: () => void): void {
-  effectHooks.push(hook);
-}
-
-export function announceEffect(): void {
-  for (const hook of effectHooks) hook();
-}
-
 /** Says that content changed in a way that the kernel does not see. */
 export function noteChange(): void {
   changes++;
@@ -76,7 +60,6 @@ export function noteChange(): void {
 export const changeCount = (): number => changes + ask('contentVersion');
 
 export function runCallback(id: number, detail: string): void {
-  runningId = id;
   try {
     callbacks.get(id)?.(detail);
   } catch (error) {
@@ -86,6 +69,5 @@ export function runCallback(id: number, detail: string): void {
 
 export function endTask(): number {
   for (let index = 0; index < taskEndHooks.length; index++) taskEndHooks[index]?.();
-  runningId = 0;
   return changeCount();
 }

@@ -6,9 +6,6 @@ import { blobOfUrl } from '../urls.js';
 import type { Blob } from './blob.js';
 import { decode } from './bytes.js';
 
-/** Set once the page has been given a made-up value, to look for it in what the page sends. */
-export const outgoing: { inspect?(text: string): void } = {};
-
 export function methodOf(given: string): string {
   const method = `${given}`;
   if (!/^[\w!#$%&'*+.^`|~-]+$/.test(method) || /^(connect|trace|track)$/i.test(method))
@@ -52,7 +49,5 @@ function readBlob(url: string, listener: RequestListener): OpenRequest {
 
 export function send(init: PageRequest, listener: RequestListener): OpenRequest {
   if (init.url.startsWith('blob:')) return readBlob(init.url, listener);
-  if (init.kind !== 'beacon')
-    outgoing.inspect?.(`${init.url.replace(/^[^?]*/, '')} ${typeof init.body === 'string' ? init.body : ''}`);
   return request(init, listener);
 }

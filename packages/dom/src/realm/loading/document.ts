@@ -3,7 +3,6 @@ import { call } from '../bridge.js';
 import { asBrowser, dispatch, fire } from '../dom/events/dispatch.js';
 import { Event } from '../dom/events/event.js';
 import { Document, pageDocument } from '../dom/nodes/document.js';
-import { parser } from '../dom/nodes/mutations.js';
 import { replaceAll } from '../dom/nodes/tree.js';
 import { LISTENERS } from '../dom/slots.js';
 import { extend } from '../globals.js';
@@ -66,9 +65,7 @@ class Loading {
     if (this.#depth > MAX_WRITE_DEPTH) return;
     let rest = text;
     while (!this.#blocker) {
-      parser.isAdding = isOutermost;
       const stop = this.#builder.feed(rest, isLast);
-      parser.isAdding = false;
       if (!stop) {
         if (isLast) this.#finish(isOutermost);
         return;

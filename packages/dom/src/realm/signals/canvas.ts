@@ -1,17 +1,39 @@
 // Nothing is drawn on a canvas. That is true enough until the page reads it back.
 import { Blob } from '../apis/blob.js';
+import { ask, parseJson } from '../bridge.js';
 import { behaviour } from '../dom/elements/behaviour.js';
-import { interfaces, memo } from '../dom/idl.js';
+import { interfaces, memo, peek } from '../dom/idl.js';
 import type { Element } from '../dom/nodes/element.js';
-import { signal } from '../report.js';
 import { queueTask } from '../tasks.js';
-import { guess } from './guesses.js';
+import { moveUpFor, noteLackOf } from './beyond.js';
+import { unsupportedObject } from './unsupported.js';
 
-const CANVAS = 'the page read a canvas';
-const IMAGE = 'data:image/png;base64,AAAAdW5kcmF3bg==';
 const DRAWING =
   'arc arcTo beginPath bezierCurveTo clearRect clip closePath drawImage ellipse fill fillRect fillText lineTo moveTo putImageData quadraticCurveTo ' +
-  'rect reset resetTransform restore rotate roundRect save scale setLineDash setTransform stroke strokeRect strokeText transform translate addPath';
+  'rect resetTransform rotate roundRect scale setTransform stroke strokeRect strokeText transform translate addPath';
+
+/** What `save` keeps. */
+const INITIAL_STATE = {
+  fillStyle: '#000000',
+  strokeStyle: '#000000',
+  font: '10px sans-serif',
+  filter: 'none',
+  direction: 'ltr',
+  globalAlpha: 1,
+  globalCompositeOperation: 'source-over',
+  imageSmoothingEnabled: true,
+  lineWidth: 1,
+  lineCap: 'butt',
+  lineJoin: 'miter',
+  lineDashOffset: 0,
+  miterLimit: 10,
+  shadowBlur: 0,
+  shadowColor: 'rgba(0, 0, 0, 0)',
+  shadowOffsetX: 0,
+  shadowOffsetY: 0,
+  textAlign: 'start',
+  textBaseline: 'alphabetic',
+};
 
 export class ImageData {
   readonly data: Uint8ClampedArray;
@@ -27,19 +49,33 @@ export class ImageData {
 
 const drawn = new WeakMap<object, 'text' | 'more'>();
 
+/** Text alone is drawn to test for fonts, as WordPress does for emoji. Its pixels differ from machine to machine anyway. */
+function readPixels(context: object): void {
+  if (drawn.get(context) === 'text') noteLackOf('canvas.getImageData');
+  else if (drawn.has(context)) moveUpFor('canvas.getImageData');
+}
+
 const paint = () => ({ addColorStop() {}, setTransform() {} });
 
 export class CanvasRenderingContext2D {
-  fillStyle = '#000000';
-  strokeStyle = '#000000';
-  font = '10px sans-serif';
-  lineWidth = 1;
-  globalAlpha = 1;
-  textAlign = 'start';
-  textBaseline = 'alphabetic';
+  declare font: string;
+  readonly #saved: object[] = [];
+  #dashes: number[] = [];
 
-  constructor(readonly canvas: Element) {}
+  constructor(readonly canvas: Element) {
+    this.reset();
+  }
 
+  reset() {
+    for (const [name, value] of Object.entries(INITIAL_STATE))
+      Object.defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
+  }
+  save() {
+    this.#saved.push({ ...this });
+  }
+  restore() {
+    Object.assign(this, this.#saved.pop());
+  }
   createLinearGradient() {
     return paint();
   }
@@ -55,38 +91,51 @@ export class CanvasRenderingContext2D {
   createImageData(width: number, height: number) {
     return new ImageData(width, height);
   }
+  setLineDash(dashes: number[]) {
+    this.#dashes = dashes.length % 2 ? [...dashes, ...dashes] : [...dashes];
+  }
   getLineDash() {
-    return guess(CANVAS, []);
+    return [...this.#dashes];
   }
   getTransform() {
-    return guess(CANVAS, new DOMMatrix());
+    moveUpFor('canvas.getTransform');
+    return new DOMMatrix();
   }
   isPointInPath() {
-    return guess(CANVAS, false);
+    moveUpFor('canvas.isPointInPath');
+    return false;
   }
   isPointInStroke() {
-    return guess(CANVAS, false);
+    return this.isPointInPath();
   }
-
-  /**
-   * Pixels cannot be recognised later as a made-up size can, so reading them is enough to move up. Text alone is
-   * drawn to test for fonts, as WordPress does for emoji, and its pixels differ from machine to machine anyway.
-   */
   getImageData(_x: number, _y: number, width: number, height: number) {
-    const pixels = new ImageData(Number(width), Number(height));
-    if (drawn.get(this) !== 'text') signal('certain', CANVAS);
-    return guess(CANVAS, pixels, { isMinor: true });
+    readPixels(this);
+    return new ImageData(Number(width), Number(height));
   }
 
-  measureText() {
-    signal('certain', CANVAS);
-    const width = 0;
+  measureText(text: string) {
+    const [width = 0, ascent = 0, descent = 0]: number[] = parseJson(ask('measureText', `${this.font}`, `${text}`));
+    // The outlines of the letters are not known, so their advances and their font stand in for them.
+    const outline = (bound: number) => {
+      noteLackOf('canvas.actualBoundingBox');
+      return bound;
+    };
     return {
       width,
-      actualBoundingBoxLeft: 0,
-      actualBoundingBoxRight: width,
-      actualBoundingBoxAscent: 8,
-      actualBoundingBoxDescent: 2,
+      fontBoundingBoxAscent: ascent,
+      fontBoundingBoxDescent: descent,
+      get actualBoundingBoxLeft() {
+        return outline(0);
+      },
+      get actualBoundingBoxRight() {
+        return outline(width);
+      },
+      get actualBoundingBoxAscent() {
+        return outline(ascent);
+      },
+      get actualBoundingBoxDescent() {
+        return outline(descent);
+      },
     };
   }
 }
@@ -105,19 +154,20 @@ interfaces({ ImageData, CanvasRenderingContext2D, Path2D });
 
 export const canvas = behaviour({
   getContext(kind: string) {
-    return kind === '2d'
-      ? memo(this, 'context', () => new CanvasRenderingContext2D(this))
-      : guess('the page asked for WebGL', null);
+    if (kind === '2d') return memo(this, 'context', () => new CanvasRenderingContext2D(this));
+    return /webgl|^bitmaprenderer$/.test(kind) ? memo(this, kind, () => unsupportedObject('WebGL')) : null;
   },
+  /** A blank canvas is asked only to learn from the answer's type which formats there are. */
   toDataURL(type = 'image/png') {
-    const url = /^image\/(jpeg|webp)$/.test(type) ? IMAGE.replace('image/png', type) : IMAGE;
-    return guess(CANVAS, url, { tracer: IMAGE.slice(-16) });
+    const isDrawn = drawn.has(peek<object>(this, 'context') ?? this);
+    (isDrawn ? moveUpFor : noteLackOf)('canvas.toDataURL');
+    return `data:${/^image\/(jpeg|webp)$/.test(type) ? type : 'image/png'};base64,`;
   },
   toBlob(callback: (blob: Blob) => void) {
-    signal('certain', CANVAS);
+    moveUpFor('canvas.toBlob');
     queueTask(() => callback(new Blob()));
   },
   transferControlToOffscreen() {
-    signal('certain', CANVAS);
+    moveUpFor('canvas.transferControlToOffscreen');
   },
 });

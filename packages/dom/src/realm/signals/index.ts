@@ -4,9 +4,8 @@ import { Document } from '../dom/nodes/document.js';
 import { Element } from '../dom/nodes/element.js';
 import { ShadowRoot } from '../dom/nodes/fragment.js';
 import { extend } from '../globals.js';
-import { signal } from '../report.js';
+import { moveUpFor } from './beyond.js';
 
-export const guesses = lazy(() => require('./guesses.js') as typeof import('./guesses.js'));
 const rendering = lazy(() => require('../dom/css/rendering.js') as typeof import('../dom/css/rendering.js'));
 
 export { unsupportedGlobal } from './unsupported.js';
@@ -18,7 +17,7 @@ extend<Element>(Element.prototype, {
       : rendering().isRendered(this);
   },
   async requestFullscreen() {
-    signal('certain', 'the page went full screen');
+    moveUpFor('requestFullscreen');
   },
 });
 
@@ -30,8 +29,16 @@ for (const { prototype } of [Document, ShadowRoot])
   });
 
 extend(Document.prototype, {
+  fullscreen: false,
+  webkitIsFullScreen: false,
+  webkitFullscreenElement: null,
+  webkitCurrentFullScreenElement: null,
+  webkitFullscreenEnabled: true,
+  pictureInPictureEnabled: true,
+  activeViewTransition: null,
+  webkitVisibilityState: 'visible',
   execCommand(command: string) {
-    if (!/^(copy|BackgroundImageCache)$/i.test(command)) signal('certain', 'the page used document.execCommand');
+    if (!/^(copy|BackgroundImageCache)$/i.test(command)) moveUpFor('document.execCommand');
     return command === 'copy';
   },
   queryCommandSupported: () => true,
@@ -39,10 +46,10 @@ extend(Document.prototype, {
     return 'off';
   },
   set designMode(mode) {
-    if (mode === 'on') signal('certain', 'the page used a rich text editor');
+    if (mode === 'on') moveUpFor('designMode');
   },
-  queryCommandEnabled: () => guesses().guess('the page used document.execCommand', false),
-  queryCommandState: () => guesses().guess('the page used document.execCommand', false),
+  queryCommandEnabled: () => moveUpFor('document.execCommand'),
+  queryCommandState: () => moveUpFor('document.execCommand'),
 });
 
 exposeLazily('CanvasRenderingContext2D ImageData Path2D', () => require('./canvas.js'));

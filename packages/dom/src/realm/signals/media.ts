@@ -3,15 +3,17 @@ import { behaviour } from '../dom/elements/behaviour.js';
 import { onListen } from '../dom/events/event-target.js';
 import { memo } from '../dom/idl.js';
 import type { Element } from '../dom/nodes/element.js';
-import { findFirst, hasAttr, tagOf } from '../dom/nodes/walk.js';
-import { signal } from '../report.js';
-import { guess } from './guesses.js';
-
-const MEDIA = 'the page used audio or video';
+import { attr, findFirst, hasAttr, tagOf } from '../dom/nodes/walk.js';
+import { moveUpFor, noteLackOf } from './beyond.js';
 
 const hasSource = (element: Element) =>
   hasAttr(element, 'src') || findFirst(element, (child) => tagOf(child) === 'source') !== null;
-const unloaded = <Value>(element: Element, value: Value) => (hasSource(element) ? guess(MEDIA, value) : value);
+
+/** What an element says before it has loaded anything. That is the truth only if it has nothing to load yet. */
+function unloaded<Value>(element: Element, value: Value): Value {
+  if (hasSource(element) && attr(element, 'preload') !== 'none') moveUpFor('media.load');
+  return value;
+}
 
 const members: ThisType<Element> & object = {
   get duration() {
@@ -49,6 +51,9 @@ const members: ThisType<Element> & object = {
   volume: 1,
   currentTime: 0,
   playbackRate: 1,
+  defaultPlaybackRate: 1,
+  seeking: false,
+  srcObject: null,
   canPlayType: (type: string) =>
     /^(audio|video)\/(mp4|mpeg|ogg|webm|wav|aac|flac)/.test(type)
       ? type.includes('codecs')
@@ -56,22 +61,22 @@ const members: ThisType<Element> & object = {
         : 'maybe'
       : '',
   load() {},
-  pause() {},
+  pause() {
+    Object.assign(this, { paused: true });
+  },
   async play() {
-    if (awaited.has(this)) signal('certain', MEDIA);
-    else guess(MEDIA, undefined);
+    Object.assign(this, { paused: false });
+    (awaited.has(this) ? moveUpFor : noteLackOf)('media.play');
   },
 };
 
 /** Elements whose page waits for their playback. */
 const awaited = new WeakSet<object>();
 onListen('play playing timeupdate ended', (target) => awaited.add(target));
-onListen('loadedmetadata loadeddata canplay canplaythrough durationchange', (target) =>
-  signal(
-    /^(audio|video)$/.test(tagOf(target as Element)) && hasSource(target as Element) ? 'certain' : 'suspect',
-    MEDIA,
-  ),
-);
+onListen('loadedmetadata loadeddata canplay canplaythrough durationchange', (target) => {
+  const isLoading = /^(audio|video)$/.test(tagOf(target as Element)) && hasSource(target as Element);
+  (isLoading ? moveUpFor : noteLackOf)('media.load');
+});
 
 export const media = {
   ...behaviour(members),

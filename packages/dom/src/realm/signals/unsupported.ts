@@ -1,38 +1,21 @@
 // What Chromium has and this engine lacks, as listed in missing.json. Each is present, so that a page's feature tests
-// take Chromium's path. Calling one raises a certain signal, and reading one is a guess.
+// take Chromium's path. Calling one, or reading its value, moves the page up.
 import { addListener, windowTarget } from '../dom/events/event-target.js';
-import { lazy, lookNative, onEveryInterface } from '../dom/idl.js';
+import { lookNative, onEveryInterface } from '../dom/idl.js';
 import { STATE } from '../dom/slots.js';
 import { signal } from '../report.js';
+import { isOptional, moveUpFor, noteLackOf } from './beyond.js';
 import missing from './missing.json';
 
-const guesses = lazy(() => require('./guesses.js') as typeof import('./guesses.js'));
 const lists: Record<string, string | undefined> = missing;
 
 /** A line of a stack trace that is in this bundle. */
 const OWN_FRAME = /[( ]lp:\d/;
 
-const REASONS: [names: RegExp, reason: string][] = [
-  [/^(Shared)?Worker$/, 'the page started a worker'],
-  [/^WebSocket/, 'the page opened a WebSocket'],
-  [/^(indexedDB|IDB)/, 'the page used IndexedDB'],
-  [/ImageBitmap/, 'the page read a canvas'],
-  [/Audio|^Media/, 'the page used audio or video'],
-];
-
-/**
- * Libraries take these up wherever they find them, and have another way to the same content.
- * They stay absent, since a stand-in would send every such page to Chromium.
- */
-const OPTIONAL =
-  /^(navigation|Navigat(e|ion)\w*|CloseWatcher|Observable|OffscreenCanvas|ReportingObserver|Sanitizer|(Scroll|View)Timeline|Task(Controller|Signal)|URLPattern|CompressionStream|fetchLater|when|setHTML|computedStyleMap|attributeStyleMap|getBattery|highlights|paintWorklet|all|featurePolicy|gpu|memory)$/;
-
-const reasonFor = (name: string) => REASONS.find(([names]) => names.test(name))?.[1] ?? `the page used ${name}`;
-
 /** A function or class whose use signals and throws. */
 export function unsupported(name: string): () => never {
   function standIn(): never {
-    signal('certain', reasonFor(name));
+    moveUpFor(name);
     throw new TypeError(`${name} is not available on this engine.`);
   }
   return Object.defineProperty(lookNative(standIn), 'name', { value: name });
@@ -56,8 +39,11 @@ export function unsupportedGlobal(name: string): object | undefined {
     const isCallable = missing.window.includes(` ${name}() `);
     const isBuiltIn = /^[A-Z]/.test(name) && missing.withoutStandIn.includes(` ${name} `);
     if (!isCallable && !isBuiltIn && !missing.window.includes(` ${name} `)) return undefined;
-    if (isBuiltIn || OPTIONAL.test(name))
-      return guesses().guess(`the page tested for ${name}`, undefined, { isMinor: true });
+    if (isBuiltIn || isOptional(name)) {
+      // Polyfills test for the other built-ins on nearly every page, and then bring their own.
+      (name === 'Temporal' ? moveUpFor : noteLackOf)(name);
+      return undefined;
+    }
     globals.set(
       name,
       isCallable
@@ -71,12 +57,12 @@ export function unsupportedGlobal(name: string): object | undefined {
 function addStandIns(target: object, list: string | undefined): void {
   for (const entry of list?.trim().split(' ') ?? []) {
     const name = entry.endsWith(')') ? entry.slice(0, -2) : entry;
-    if (Reflect.has(target, name) || OPTIONAL.test(name)) continue;
+    if (Reflect.has(target, name) || isOptional(name)) continue;
     Object.defineProperty(target, name, {
       configurable: true,
-      get: () => (name === entry ? guesses().guess(reasonFor(name), undefined, { isMinor: true }) : unsupported(name)),
+      get: () => (name === entry ? moveUpFor(name) : unsupported(name)),
       set(value) {
-        signal('suspect', reasonFor(name));
+        noteLackOf(name);
         Object.defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
       },
     });
@@ -88,15 +74,14 @@ onEveryInterface((name, Class) => {
   addStandIns(Class, lists[`${name}.`]);
 });
 
-/** Why an uncaught exception may be this engine's doing and not the page's. */
-function faultBehind({ message, stack }: Partial<Error>): string | undefined {
+/** Moves the page up if an uncaught exception may be this engine's doing and not the page's. */
+function inspect({ message, stack }: Partial<Error>): void {
   const name = /(\w+) is not (?:a function|a constructor|defined)/.exec(`${message}`)?.[1];
-  if (name && (OPTIONAL.test(name) || missing.withoutStandIn.includes(` ${name} `))) return reasonFor(name);
+  if (name && (isOptional(name) || missing.withoutStandIn.includes(` ${name} `))) moveUpFor(name);
   const isSlip = /^Cannot (read|set) propert|is not (a function|iterable)/.test(`${message}`);
   const isInEngine = OWN_FRAME.test(/^ +at .*/m.exec(`${stack}`)?.[0] ?? '');
-  return isSlip && (isInEngine || /'(baseVal|animVal)'/.test(`${message}`))
-    ? 'a script failed inside the dom engine'
-    : undefined;
+  if (isSlip && (isInEngine || /'(baseVal|animVal)'/.test(`${message}`)))
+    signal('certain', 'a script failed inside the dom engine');
 }
 
 // Polyfills test the language's built-ins by calling them, so those have no stand-ins. Their absence shows as an error.
@@ -104,7 +89,6 @@ for (const type of ['error', 'unhandledrejection'])
   addListener(windowTarget, type, {
     capture: false,
     callback({ [STATE]: { members } }) {
-      const reason = faultBehind(Object(members.error ?? members.reason));
-      if (reason) signal('certain', reason);
+      inspect(Object(members.error ?? members.reason));
     },
   });

@@ -7,7 +7,7 @@ import { named } from '../dom/idl.js';
 import { defineGlobal, lazyGlobals } from '../globals.js';
 import { navigateFrame } from '../navigation.js';
 import { settings } from '../settings.js';
-import { announceEffect, noteChange, queueTask } from '../tasks.js';
+import { noteChange, queueTask } from '../tasks.js';
 import { partsOf, resolveUrl, URL_PARTS } from '../urls.js';
 
 /** Chromium keeps no more. */
@@ -90,7 +90,6 @@ export function traverseWithin(delta: number): boolean {
 }
 
 function reload(): void {
-  announceEffect();
   if (settings.frame === 0) call('traverse', 0);
   else navigateFrame(settings.frame, { url: withoutFragment(entry.url), replace: true });
 }

@@ -2,7 +2,6 @@
 
 import { reportError } from '../../report.js';
 import { checkpoint, queueTask } from '../../tasks.js';
-import { parser } from '../nodes/mutations.js';
 import type { Node } from '../nodes/node.js';
 import { steps } from '../nodes/reactions.js';
 import { assignedSlotOf, isShadowIncludingAncestor, rootOf } from '../nodes/walk.js';
@@ -33,23 +32,19 @@ export const inTask = (work: () => void): void => queueTask(() => asBrowser(work
 
 /** Calls the page's code, and reports what it throws. */
 export function callPage(callback: () => void): void {
-  const [wasEmpty, wasAdding] = [isStackEmpty, parser.isAdding];
-  isStackEmpty = parser.isAdding = false;
+  const wasEmpty = isStackEmpty;
+  isStackEmpty = false;
   try {
     callback();
   } catch (error) {
     reportError(error);
   }
   if (wasEmpty) checkpoint();
-  [isStackEmpty, parser.isAdding] = [wasEmpty, wasAdding];
+  isStackEmpty = wasEmpty;
 }
-
-/** Set once the page has kept a made-up value under a name, to look for that name in its listeners. */
-export const listening: { inspect?(callback: Listener['callback']): void } = {};
 
 function call(target: EventTarget, listener: Listener, event: Event): void {
   const { callback } = listener;
-  listening.inspect?.(callback);
   if (listener.isHandler) runHandler(target, listener, event);
   else if (typeof callback === 'function') callback.call(target, event);
   else if (typeof callback === 'object') callback?.handleEvent?.(event);

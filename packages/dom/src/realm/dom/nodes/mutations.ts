@@ -18,9 +18,6 @@ export type Registration = (
   taken: Map<object, { oldValue: string | null }>,
 ) => void;
 
-/** Set while the network parser adds to the document, which owes nothing to what a script has measured. */
-export const parser = { isAdding: false };
-
 /** `witness` hears of each mutation at or below `node`, and of any other that is observed in its document. */
 export function addWitness(node: Node, witness: (mutation: Mutation) => void): void {
   const { witnesses } = node[OWNER][STATE];
