@@ -14,7 +14,7 @@ import type { Snapshot } from '@lp/web/read/snapshot';
 import type { Payload } from './framing.js';
 import { documentInit, Gateway, navigationRequest } from './gateway.js';
 import type { PageProcess, Tenant } from './page-process.js';
-import type { Claim, Command, Failure, FromPage, Question, ToPage, WireAction } from './protocol.js';
+import type { Claim, Command, Failure, FromPage, Question, SnapshotStyles, ToPage, WireAction } from './protocol.js';
 
 const STATES = ['loading', 'domcontentloaded', 'load'] as const;
 const PAGE_EVENTS = new Set(['signal', 'console', 'pageerror', 'warning', 'close']);
@@ -60,6 +60,7 @@ export class DomDocument implements EngineDocument, Tenant {
   #state = 0;
 
   /** Decoded when it is first read. */
+  #hasStyles = false;
   #snapshot: Buffer | Snapshot | undefined;
   #isStale = true;
   /** The last answer to `settle`, while no task has run since. */
@@ -122,6 +123,25 @@ export class DomDocument implements EngineDocument, Tenant {
 
   async snapshot(): Promise<Snapshot> {
     if (this.#isStale || this.#crash) await this.#command({ name: 'snapshot' });
+    return this.#lastSnapshot();
+  }
+
+  async styledSnapshot(onlyIfReady = false): Promise<Snapshot | undefined> {
+    const known = await this.snapshot();
+    if (onlyIfReady && (known.styled || !this.#hasStyles)) return undefined;
+    // The reply comes right after the snapshot that it belongs to.
+    const styles = await this.#command<SnapshotStyles>({ name: 'styles' });
+    const snapshot = this.#lastSnapshot();
+    for (const [style, handles] of styles ?? [])
+      for (const handle of handles) {
+        const node = snapshot.nodeOf(handle);
+        if (node?.type === 'tag') node.live = { ...node.live, style };
+      }
+    snapshot.styled = styles !== undefined;
+    return snapshot;
+  }
+
+  #lastSnapshot(): Snapshot {
     if (this.#snapshot && !Buffer.isBuffer(this.#snapshot)) return this.#snapshot;
     try {
       this.#snapshot = snapshotFromWire(JSON.parse(String(this.#snapshot)), this.#host.limits);
@@ -252,6 +272,9 @@ export class DomDocument implements EngineDocument, Tenant {
       case 'snapshot':
         this.#snapshot = payload ?? this.#snapshot;
         this.#isStale = false;
+        this.#hasStyles = message.hasStyles;
+        // Animations and layout change styles and leave the tree as it is.
+        if (this.#hasStyles && this.#snapshot && !Buffer.isBuffer(this.#snapshot)) this.#snapshot.styled = false;
         break;
       case 'stale':
         this.#isStale = true;

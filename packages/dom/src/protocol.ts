@@ -1,9 +1,11 @@
 // The messages between lp and a page process. Each may carry bytes beside it.
+
 import type { Limits } from '@lp/base/limits';
 import type { NaturalSize } from '@lp/layout/tree/svg-size';
 import type { NetRequest, NetResponse } from '@lp/net/types';
 import type { Action, Dialog, DialogAnswer, EngineEvent, Navigation, StorageArea } from '@lp/web/engine/contract';
 import type { Trace } from '@lp/web/engine/trace';
+import type { Style } from '@lp/web/read/snapshot';
 
 export type RequestInit = Omit<NetRequest, 'body' | 'initiator' | 'signal'> & { integrity?: string };
 
@@ -45,7 +47,7 @@ export interface PageInit {
 }
 
 export type Command =
-  | { name: 'settle' | 'snapshot' | 'back' | 'leave' }
+  | { name: 'settle' | 'snapshot' | 'styles' | 'back' | 'leave' }
   | { name: 'nextChange'; ms: number }
   | { name: 'act'; action: WireAction }
   | { name: 'evaluate'; expression: string };
@@ -121,7 +123,8 @@ export type FromPage =
   | { type: 'awaitsLeave' }
   | { type: 'reached'; state: 'domcontentloaded' | 'load' }
   /** With the nodes as JSON, unless they are the same as last time. */
-  | { type: 'snapshot' }
+  /** `hasStyles` says that the page has begun to work out its styles. */
+  | { type: 'snapshot'; hasStyles: boolean }
   /** A task has run since the last snapshot. */
   | { type: 'stale' }
   | { type: 'reply'; id: number; value?: unknown; failure?: Failure }
@@ -133,3 +136,6 @@ export type FromChild =
   | { type: 'running'; page: number }
   /** `wakeIn` is the time until the next timer, or null when there is none. */
   | { type: 'idle'; turns: number; wakeIn: number | null; rss: number };
+
+/** The styles of a snapshot's elements: each distinct one, with the handles of the elements that have it. */
+export type SnapshotStyles = [style: Style, handles: number[]][];

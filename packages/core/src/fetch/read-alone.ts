@@ -23,7 +23,8 @@ export async function readAlone(job: ReadJob, loadSheet: LoadSheet): Promise<Rea
     if (wantedTab || (await document.nextChange(0))) return undefined;
     const snapshot = await document.snapshot();
     const extracted = reading.schema && extract(snapshot, reading.schema);
-    if (needsStyles(reading)) await (await import('@lp/web/css/apply')).applyStyles(snapshot, loadSheet, viewport);
+    const styles = needsStyles(reading) ? await import('@lp/web/css/apply') : undefined;
+    if (styles && !(await styles.applyStyles(snapshot, loadSheet, viewport))) return undefined;
     const rest = await readView(new NodeIds(counter()).view(snapshot), reading, source.headers);
     const answer = { ...(extracted && { data: extracted.data }), ...rest };
     return { answer, warnings: extracted?.warnings ?? [], hasScripts: !inert };

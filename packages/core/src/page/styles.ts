@@ -37,15 +37,18 @@ export async function loadSheet(
 /** A snapshot that knows what is hidden. The light engines fetch stylesheets only for this. */
 export async function styledSnapshot(loaded: Loaded, state: TabState): Promise<Snapshot> {
   if (!loaded.light) return (loaded.document as ChromiumTab).styledSnapshot();
-  const snapshot = await loaded.document.snapshot();
+  const { document } = loaded;
+  const snapshot = (await document.styledSnapshot?.(true)) ?? (await document.snapshot());
   if (snapshot.styled) return snapshot;
-  const { sheets, fetched } = loaded.light;
+  const { sheets, fetched, host } = loaded.light;
   const load = (url: string, documentUrl: string): Promise<string | undefined> => {
     const sheet = sheets.get(url) ?? loadSheet(url, documentUrl, fetched.source, state);
     sheets.set(url, sheet);
     return sheet;
   };
-  await (await import('@lp/web/css/apply')).applyStyles(snapshot, load, state.context.viewport);
-  snapshot.styled = true;
+  const { applyStyles } = await import('@lp/web/css/apply');
+  if (await applyStyles(snapshot, load, state.context.viewport)) return snapshot;
+  if (document.styledSnapshot) return (await document.styledSnapshot()) ?? snapshot;
+  host.emit({ type: 'signal', signal: { strength: 'certain', reason: 'a container query decides what is shown' } });
   return snapshot;
 }

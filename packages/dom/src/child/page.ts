@@ -2,6 +2,7 @@
 import type { Settled } from '@lp/web/engine/contract';
 import { READINESS } from '@lp/web/engine/readiness';
 import type { Payload } from '../framing.js';
+import { snapshotStylesOf } from '../kernel/css.js';
 import { Snapshots } from '../kernel/snapshot.js';
 import { World } from '../kernel/world.js';
 import type { Command, FromPage, PageInit, Question, ToPage } from '../protocol.js';
@@ -165,6 +166,9 @@ export class Page {
     else if (command.name === 'snapshot') {
       this.#sendSnapshot();
       this.send({ type: 'reply', id });
+    } else if (command.name === 'styles') {
+      this.#sendSnapshot();
+      this.send({ type: 'reply', id, value: this.top.realm && snapshotStylesOf(this.top.realm.document) });
     } else this.#runCommand(id, command);
   }
 
@@ -230,7 +234,10 @@ export class Page {
       return;
     }
     const snapshot = JSON.stringify(wire);
-    this.send({ type: 'snapshot' }, snapshot === this.#snapshot ? undefined : snapshot);
+    this.send(
+      { type: 'snapshot', hasStyles: this.top.realm?.styles.hasBegun === true },
+      snapshot === this.#snapshot ? undefined : snapshot,
+    );
     this.#snapshot = snapshot;
     this.#isStale = false;
   }

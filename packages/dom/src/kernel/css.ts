@@ -6,22 +6,55 @@ import { Style } from '@lp/web/css/computed';
 import { isSupported, matchesMedia } from '@lp/web/css/conditions';
 import { declarationsIn } from '@lp/web/css/declaration-list';
 import { Block } from '@lp/web/css/declarations';
+import type { LiveStyles } from '@lp/web/css/live-styles';
 import { isShorthand, LONGHANDS, PROPERTY_NAMES, propertyNamed } from '@lp/web/css/properties';
 import { joinShorthand } from '@lp/web/css/shorthands';
 import { sheetOwnersIn } from '@lp/web/css/sources';
+import { fullSummaryOf } from '@lp/web/css/summary';
+import { addTo } from '@lp/web/read/collections';
 import { innerTextOf, textOf } from '@lp/web/read/text';
 import { isRendered, isVisible } from '@lp/web/read/visibility';
-import { rootOf } from '@lp/web/read/walk';
-import type { PageElement } from '@lp/web/tree/nodes';
+import { flatChildren, isElement, rootOf } from '@lp/web/read/walk';
+import type { PageElement, PageRoot } from '@lp/web/tree/nodes';
+import type { SnapshotStyles } from '../protocol.js';
 import { usedValueOf } from './geometry.js';
+import { layoutOf } from './layout.js';
 import { stylesOf } from './styles.js';
 import type { World } from './world.js';
 
+/** Brings in what styles take from layout: the size of a frame and of each query container. */
+function settledStyles(element: PageElement): LiveStyles | undefined {
+  const [owner, layout] = [stylesOf(element), layoutOf(element)];
+  if (!owner?.has(element) || !layout) return undefined;
+  const { styles } = owner;
+  styles.resize(layout.viewport);
+  styles.styleOf(element);
+  if (styles.hasContainers) layout.layout.isRendered(element);
+  return styles;
+}
+
 /** Undefined unless it is in a document that a window shows. */
 function styleOf(element: PageElement, pseudo = ''): Style | undefined {
-  const owner = stylesOf(element);
-  if (!owner?.has(element)) return undefined;
-  return pseudo ? owner.styles.styleOfAnyPseudo(element, pseudo) : owner.styles.styleOf(element);
+  const styles = settledStyles(element);
+  return pseudo ? styles?.styleOfAnyPseudo(element, pseudo) : styles?.styleOf(element);
+}
+
+/** What the readers need of the styles of a page and its frames. The last snapshot has given each element its handle. */
+export function snapshotStylesOf(top: PageRoot): SnapshotStyles {
+  const handles = new Map<SnapshotStyles[number][0], number[]>();
+  const documents = [top];
+  for (const document of documents) {
+    const pending = document.children.filter(isElement);
+    const styles = pending[0] && settledStyles(pending[0]);
+    for (let element = pending.pop(); element && styles; element = pending.pop()) {
+      const summary = fullSummaryOf(styles.styledOf(element));
+      addTo(handles, summary, element.handle);
+      if (summary.display === 'none') continue;
+      if (element.frame) documents.push(element.frame);
+      else for (const child of flatChildren(element)) if (isElement(child)) pending.push(child);
+    }
+  }
+  return [...handles];
 }
 
 /** What `getComputedStyle` gives for a longhand or a custom property. */
@@ -56,8 +89,8 @@ export const css = {
   longhandNames: (_world: World) => [...LONGHANDS.keys()].sort().join(' '),
   supports: (_world: World, condition: string) => isSupported(condition),
   matchesMedia(world: World, document: number, queries: string): boolean {
-    const owner = stylesOf(world.root(document));
-    return owner !== undefined && matchesMedia(queries, owner.host.viewport);
+    const layout = layoutOf(world.root(document));
+    return layout !== undefined && matchesMedia(queries, { ...layout.pageViewport, ...layout.viewport });
   },
 
   declaredText: (world: World, block: number | string) => declarationsOf(world, block).text,

@@ -87,7 +87,10 @@ export class DocumentLayout {
     const layout = new Layout(this.#document, {
       styles,
       viewport: () => this.viewport,
-      updateStyles: () => styles.update(),
+      updateStyles: () => {
+        styles.resize(this.viewport);
+        styles.update();
+      },
       resizeContainers: (sizeOf) => styles.resizeContainers(sizeOf),
       imageSize: (image) => {
         const size = this.imageSize(image);

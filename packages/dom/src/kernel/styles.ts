@@ -63,6 +63,10 @@ export class DocumentStyles {
     return this.#styles;
   }
 
+  get hasBegun(): boolean {
+    return this.#styles !== undefined;
+  }
+
   /** Whether the element is in this document, without which it has no style. */
   has(element: PageElement): boolean {
     return this.#styles?.knows(element) || (element.owner === this.#document && isConnected(element));

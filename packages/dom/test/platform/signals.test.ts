@@ -24,24 +24,17 @@ async function warningsOf(script: string, act?: (page: Awaited<ReturnType<typeof
 test.each([
   [
     'a canvas is read',
-    'try { document.createElement("canvas").getContext("2d").getImageData(0, 0, 1, 1) } catch {}',
+    'const c = document.createElement("canvas").getContext("2d"); c.fillRect(0, 0, 1, 1); c.getImageData(0, 0, 1, 1)',
     'read a canvas',
   ],
-  [
-    'WebGL is tested for',
-    'out.textContent = document.createElement("canvas").getContext("webgl") ? "3D" : "flat"',
-    'WebGL',
-  ],
+  ['WebGL is used', 'document.createElement("canvas").getContext("webgl").getParameter(1)', 'WebGL'],
+  ['the length of a sound is read', 'window.seconds = new Audio("/a.mp3").duration', 'audio or video'],
+  ['a missing member is read', 'window.color = document.bgColor', 'bgColor'],
   ['a worker starts inside try', 'if ("Worker" in window) try { new Worker("/w.js") } catch {}', 'started a worker'],
   ['a socket opens', 'new WebSocket("ws://" + location.host)', 'opened a WebSocket'],
   ['a database opens', 'if (window.indexedDB) indexedDB.open("d")', 'IndexedDB'],
   ['media is awaited', 'new Audio("/a.mp3").onloadedmetadata = () => {}', 'audio or video'],
   ['a missing method is called', 'try { document.caretRangeFromPoint(1, 1) } catch {}', 'caretRangeFromPoint'],
-  [
-    'an optional feature picks the words',
-    'out.textContent = window.navigation ? "new" : "old"',
-    'tested for navigation',
-  ],
   ['a missing built-in is tested for', 'out.textContent = typeof Temporal', 'Temporal'],
 
   ['a missing built-in is used', 'out.textContent = Temporal.Now.instant()', 'Temporal'],
@@ -50,19 +43,9 @@ test.each([
 });
 
 test.each([
-  ['a reflow is forced', 'void a.offsetHeight; out.textContent = "x"'],
-  ['a size is only tested for zero', 'if (a.offsetWidth || a.offsetHeight) out.textContent = "shown"'],
-  [
-    'a size goes into a style',
-    'b.style.marginTop = a.offsetHeight + "px"; fetch("/data").then(() => { out.textContent = "x" })',
-  ],
-  ['a size picks a class', 'if (a.offsetWidth > 100) a.classList.add("wide");\nout.textContent = "x"'],
-  ['content came before the measuring', 'out.textContent = "x"; const h = out.offsetHeight; a.className = h % 2'],
-  [
-    'an empty probe tests the browser',
-    'const d = document.body.appendChild(document.createElement("span")), w = [d.offsetWidth]; d.remove(); out.textContent = "x"',
-  ],
-  ['the size follows from the styles', 'out.textContent = document.body.clientWidth'],
+  ['a size is written', 'out.textContent = a.offsetWidth'],
+  ['WebGL is only tested for', 'out.textContent = !!document.createElement("canvas").getContext("webgl")'],
+  ['an optional feature is tested for', 'window.router = window.navigation ?? history'],
   [
     'a canvas is only drawn on',
     'document.createElement("canvas").getContext("2d").fillRect(0, 0, 1, 1); out.textContent = "x"',
@@ -71,11 +54,19 @@ test.each([
     'fonts are tested on a canvas',
     'const c = document.createElement("canvas").getContext("2d"); c.fillText("a", 0, 0); window.has = c.getImageData(0, 0, 1, 1).data[0]',
   ],
-  ['the parser goes on after the script', 'window.h = [a.offsetHeight]</script><p>317 more words</p><script>'],
   [
     'features are tested for and not used',
     'out.textContent = [typeof Worker, "WebSocket" in window, !!window.indexedDB]',
   ],
 ])('stays when %s', async (_name, script) => {
   expect(await warningsOf(script)).toBe('');
+});
+
+test('a static page whose text depends on the size of a container is read on dom', async () => {
+  const css =
+    'div { container-type: inline-size; width: 200px } @container (width < 300px) { .wide { display: none } }';
+  const site = await serve({ '/': html(`<style>${css}</style><div><p class="wide">wide</p><p>always</p></div>`) });
+  const browser = createBrowser();
+  const row = await browser.fetch(site.base, { dump: 'markdown' }).finally(() => browser.close());
+  expect([row.engine, row.content?.trim()]).toEqual(['dom', 'always']);
 });

@@ -88,6 +88,17 @@ probes('styles', {
       log(getComputedStyle($('i')).opacity);
     },
   ],
+  'container queries and text widths': [
+    '<style>div{container-type:inline-size;width:200px} @container (width<300px){p{display:flex;font-size:10cqw}}</style><div><p>x</p></div>',
+    () => {
+      log(getComputedStyle($('p')).display, getComputedStyle($('p')).fontSize);
+      $('div').style.width = '400px';
+      log(getComputedStyle($('p')).display);
+      const context = document.createElement('canvas').getContext('2d');
+      context.font = 'bold 20px Arial';
+      log(Math.abs(context.measureText('Hello there').width - 104) < 3);
+    },
+  ],
   'the cascade': [
     '<link rel=stylesheet href=/sheet.css><style>:root{--c:#00f;font-size:10px} div{color:var(--c);padding:1em 2rem} #a{display:flex!important} @media (max-width:600px){div{opacity:0}} @layer l{#a{position:fixed}} div{position:relative;transition:opacity .15s ease,top 20ms} #a::before{content:"x"}</style><div id=a style="display:none"><span id=b></span></div><p class=gone></p><p class=deep></p><li hidden></li><math><mtable><mtr><mtd></mtd></mtr></mtable></math>',
     () => {

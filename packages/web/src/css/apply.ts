@@ -2,8 +2,8 @@
 import type { PageElement, PageRoot, Snapshot } from '../read/snapshot.js';
 import { documentOf, findElement, flatChildren, isElement } from '../read/walk.js';
 import { sourcesOf } from './sources.js';
-import { pseudoStyleIn, type Styled, Styles } from './styles.js';
-import { summaryOf } from './summary.js';
+import { type Styled, Styles } from './styles.js';
+import { fullSummaryOf } from './summary.js';
 import type { Viewport } from './values/numbers.js';
 
 /** Gives a stylesheet's text, or undefined if it cannot be had. */
@@ -44,18 +44,9 @@ async function loadSheets(
   return texts;
 }
 
-/** The text of `::before` or `::after`: its strings and attributes, or its alternative text if it has any. */
-function generatedText(styled: Styled, side: string): string {
-  const { content, display, visibility } = pseudoStyleIn(styled, side) ?? {};
-  if (typeof content !== 'object' || display === 'none' || visibility !== 'visible') return '';
-  const { attribs } = styled.element;
-  return (content.alt ?? content.items)
-    .map((item) => (item.type === 'text' ? item.text : item.type === 'attr' ? attribs[item.name.toLowerCase()] : ''))
-    .join('');
-}
-
 /** Fills in `live.style`. What lies inside `display: none` is left as it was, since no reader looks at its style. */
-function styleDocument(document: PageRoot, viewport: Viewport, sheets: Map<string, string | undefined>): void {
+function styleDocument(document: PageRoot, viewport: Viewport, sheets: Map<string, string | undefined>): boolean {
+  let isExact = true;
   const styles = new Styles(document, { viewport, sheetAt: (url) => sheets.get(url), textOnly: true });
   const pending: [PageElement, Styled | undefined][] = document.children
     .filter(isElement)
@@ -63,26 +54,26 @@ function styleDocument(document: PageRoot, viewport: Viewport, sheets: Map<strin
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [element] = next;
     const styled = styles.compute(element, next[1]);
-    let style = summaryOf(styled.style);
-    if (styled.matched.pseudos)
-      for (const side of ['before', 'after']) {
-        const text = generatedText(styled, side);
-        if (text) style = { ...style, [side]: text };
-      }
+    const style = fullSummaryOf(styled);
     if (element.live) element.live.style = style;
     else element.live = { style };
     if (style.display === 'none') continue;
-    if (element.frame) styleDocument(element.frame, viewportIn(element, viewport), sheets);
+    if (element.frame) isExact = styleDocument(element.frame, viewportIn(element, viewport), sheets) && isExact;
     else if (element.shadow || element.name === 'slot')
       for (const child of flatChildren(element).filter(isElement)) pending.push([child, styled]);
     else
       for (let child = element.lastChild; child; child = child.prev)
         if (isElement(child)) pending.push([child, styled]);
   }
+  return isExact && !styles.needsLayout;
 }
 
-/** Fills in `live.style` from the page's stylesheets. Call it again after a change. */
-export async function applyStyles(snapshot: Snapshot, load: LoadSheet, viewport: Viewport): Promise<void> {
-  styleDocument(snapshot.root, viewport, await loadSheets(snapshot.root, load, viewport));
+/**
+ * Fills in `live.style` from the page's stylesheets. Call it again after a change.
+ * False if what is shown depends on the size of a query container, for which the viewport's has stood in.
+ */
+export async function applyStyles(snapshot: Snapshot, load: LoadSheet, viewport: Viewport): Promise<boolean> {
+  const isExact = styleDocument(snapshot.root, viewport, await loadSheets(snapshot.root, load, viewport));
   snapshot.styled = true;
+  return isExact;
 }

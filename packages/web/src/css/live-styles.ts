@@ -164,8 +164,9 @@ export class LiveStyles extends Styles {
     this.mark(element, ITSELF);
   }
 
+  /** Whether layout may have a say in the styles. */
   get hasContainers(): boolean {
-    return this.containers.size > 0;
+    return this.containers.size > 0 || this.rulesOf(this.document).hasContainerQueries;
   }
 
   /** Whether anyone has asked for its style since it was put into the document. */
@@ -191,7 +192,7 @@ export class LiveStyles extends Styles {
     else this.watched.delete(styled);
   }
 
-  protected override styledOf(element: PageElement): Styled {
+  override styledOf(element: PageElement): Styled {
     if (this.isStale) this.update();
     return super.styledOf(element);
   }

@@ -42,6 +42,7 @@ interface Match {
 }
 
 const CACHED_CHARACTERS = 1_000_000;
+const SHOWS_OR_HIDES = /(?<![\w-])(?:display|visibility|content)\s*:/i;
 const NO_VIEWPORT = { width: 0, height: 0 };
 
 const blockFrom = (origin: Origin) =>
@@ -72,6 +73,8 @@ const byStrength = (a: Match, b: Match) =>
 export class RuleMatcher {
   /** The cascade of an element that nothing applies to. */
   readonly empty = new Cascade();
+  /** Whether a rule that shows or hides has asked for the size of a container, and that was not known. */
+  needsLayout = false;
   private readonly environment: Environment;
   private readonly textOnly: boolean;
   private readonly filter: AncestorFilter;
@@ -191,13 +194,14 @@ export class RuleMatcher {
     }
     if (
       matched &&
-      (rule.setting.containers.length === 0 || rule.setting.containers.every((query) => this.isInContainer(query)))
+      (rule.setting.containers.length === 0 ||
+        rule.setting.containers.every((query) => this.isInContainer(query, rule.block)))
     )
       this.matches.push({ applied: rule.from(origin, layer.rank), specificity: selector.specificity, order, pseudo });
   }
 
   /** Until layout has told a container's size, the viewport's stands in for it. */
-  private isInContainer(prelude: string): boolean {
+  private isInContainer(prelude: string, block: Block): boolean {
     const [, name, query = ''] = /^(?:(?!not\s)([^\s(]+)(?:\s+|$))?(.*)$/s.exec(prelude) ?? [];
     const asksSize = /(?<!style)\(\s*(?!style|\()/.test(query);
     const container = this.parentStyle?.container(
@@ -205,6 +209,7 @@ export class RuleMatcher {
         (!asksSize || containerType.includes('size')) && (!name || tokensOf(containerName).includes(name)),
     );
     if (!container || !query) return container !== undefined;
+    this.needsLayout ||= asksSize && !container.containerSize && SHOWS_OR_HIDES.test(block.text);
     return matchesContainer(query, container.containerSize ?? this.environment.viewport, (name) =>
       container.text(name),
     );

@@ -51,6 +51,10 @@ export class Styles implements StyleSource<PageElement> {
     this.matcher = new RuleMatcher(this.environment, textOnly, this.filter, (tree) => this.rulesOf(tree));
   }
 
+  get needsLayout(): boolean {
+    return this.matcher.needsLayout;
+  }
+
   rulesOf(tree: PageRoot): RuleSet {
     let rules = this.ruleSets.get(tree);
     if (!rules) {
@@ -85,7 +89,7 @@ export class Styles implements StyleSource<PageElement> {
     this.styled.set(styled.element, styled);
   }
 
-  protected styledOf(element: PageElement): Styled {
+  styledOf(element: PageElement): Styled {
     let known = this.styled.get(element);
     if (known) return known;
     const missing: PageElement[] = [];

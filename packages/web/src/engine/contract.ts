@@ -151,6 +151,8 @@ export interface EngineDocument {
   settle(): Promise<Settled>;
   /** The same object until the page changes. */
   snapshot(): Promise<Snapshot>;
+  /** Present on an engine that works out styles. With `onlyIfReady`, it gives undefined unless it has begun to anyway. */
+  styledSnapshot?(onlyIfReady?: boolean): Promise<Snapshot | undefined>;
   /**
    * Resolves true after the page next ran any task, and at the latest after `ms`.
    * Resolves false at once when no timer, request or other work is left that could change it.
