@@ -14,6 +14,10 @@ const WATCH_MS = 100;
 const GRACE_MS = 3000;
 /** The time that a process may take to start on a loaded machine. */
 const START_MS = 30_000;
+/** A task that runs for this long keeps new pages away, and ends the process if its own page has been closed. */
+const STALLED_MS = 1000;
+/** After this long, the other pages of the process start again elsewhere. */
+const EVICTION_MS = 3000;
 const TURN = encodeMessage({ type: 'turn' } satisfies ToChild);
 
 export interface Tenant {
@@ -94,7 +98,7 @@ export class PageProcess {
 
   /** Whether one task has kept it from its other pages for a while. */
   get isStalled(): boolean {
-    return this.#busyMs >= 1000;
+    return this.#busyMs >= STALLED_MS;
   }
 
   /** Returns the page's number. */
@@ -160,6 +164,8 @@ export class PageProcess {
     }
     this.#busyMs += WATCH_MS;
     if (this.#busyMs > this.#limits.scriptMs + GRACE_MS) this.#endOver('scriptMs', this.#running);
+    else if (this.isStalled && this.#running && !this.#tenants.has(this.#running)) this.#end('a closed page kept it busy');
+    else if (this.#busyMs === EVICTION_MS) this.#evict('another page kept it busy', this.#running);
     else if (this.#busyMs !== WATCH_MS && !this.#isMeasuring && this.#child.pid) {
       this.#isMeasuring = true;
       residentBytes(this.#child.pid).then((bytes) => {
@@ -196,13 +202,17 @@ export class PageProcess {
     clearTimeout(this.#wake);
     clearInterval(this.#watch);
     this.#child.kill('SIGKILL');
-    const tenants = [...this.#tenants.values()];
-    this.#tenants.clear();
-    for (const { tenant } of tenants) {
+    this.#evict(reason);
+    this.#onVacancy();
+  }
+
+  /** Each page is released as it crashes, and its tab rebuilds it in another process. */
+  #evict(reason: string, spared?: number): void {
+    for (const [page, { tenant }] of [...this.#tenants]) {
+      if (page === spared) continue;
       const message = `The process that ran ${tenant.url} stopped: ${reason}.`;
       tenant.crash(new LpError('page_crashed', message, { hint: 'Load the page again.', url: tenant.url }));
     }
-    this.#onVacancy();
   }
 
   close(): Promise<void> {

@@ -96,15 +96,15 @@ export class Jar implements CookieJar {
   }
 
   /** Takes Set-Cookie headers, one a line. */
-  receive(lines: string, url: URL, context: SiteContext): void {
+  receive(lines: string, url: URL, context: SiteContext, page?: URL): void {
     for (const line of lines.split('\n')) {
-      const cookie = this.#accept(line, url);
+      const cookie = this.#accept(line, url, context === 'cross-site' ? page : url);
       if (cookie && (context !== 'cross-site' || cookie.sameSite === 'None')) this.#put(cookie);
     }
   }
 
-  #accept(text: string, url: URL): Cookie | undefined {
-    const cookie = parseSetCookie(text, url, seconds());
+  #accept(text: string, url: URL, top?: URL): Cookie | undefined {
+    const cookie = parseSetCookie(text, url, seconds(), top);
     if (!cookie || isTrustworthy(url)) return cookie;
     const shadowsSecure = this.#candidates(url).some(
       ({ cookie: other }) => other.secure && other.name === cookie.name && pathMatches(cookie.path, other.path),

@@ -18,12 +18,15 @@ export interface GuardProxy {
   server: string;
   username: string;
   password: string;
+  /** A URL that the proxy itself answers, with no content, once it has been given the login. */
+  greeting: string;
   /** Why the last connection to the host of this URL failed. Chromium itself sees only a broken connection. */
   failureOf(url: string): ErrorJson | undefined;
   close(): Promise<void>;
 }
 
 const CHALLENGE = 'Basic realm="lp"';
+const GREETING = 'http://proxy.invalid/';
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*)$/i;
 
 const endToEnd = (raw: string[]) => raw.filter((_, at) => !HOP_BY_HOP.test(raw[at - (at % 2)] as string));
@@ -67,6 +70,7 @@ export async function startGuardProxy({ options }: Pick<Network, 'options'>): Pr
 
   async function forward(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (!isAuthorized(request)) return void response.writeHead(407, { 'proxy-authenticate': CHALLENGE }).end();
+    if (request.url === GREETING) return void response.writeHead(204).end();
     const url = tryUrl(request.url ?? '');
     if (url?.protocol !== 'http:') return void response.writeHead(400).end();
     const { socket, endsAtProxy: proxy } = await dial(url, false);
@@ -123,6 +127,7 @@ export async function startGuardProxy({ options }: Pick<Network, 'options'>): Pr
     server: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     username,
     password,
+    greeting: GREETING,
     failureOf: (url) => failures.get(tryUrl(url)?.host ?? ''),
     async close() {
       closing.abort();

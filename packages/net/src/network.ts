@@ -117,6 +117,12 @@ export class HttpNetwork implements Network {
     if (!initiator && !this.#guards.openerOf(url)) this.trust(url);
   }
 
+  loginFor(url: string): { username: string; password: string } | undefined {
+    const [, basic] = this.#logins.get(new URL(url).origin)?.split(' ') ?? [];
+    const [username, ...rest] = basic ? fromWire(atob(basic)).split(':') : [];
+    return username === undefined ? undefined : { username, password: rest.join(':') };
+  }
+
   #begin(request: NetRequest): Exchange {
     const exchange = new Exchange(request);
     const { url } = exchange;
@@ -142,7 +148,7 @@ export class HttpNetwork implements Network {
       const reply = await this.#send(exchange);
       if (sites) await sites;
       const cookies = reply.headers['set-cookie'];
-      if (cookies && exchange.hasCredentials) this.cookies.receive(fromWire(cookies), url, exchange.siteContext);
+      if (cookies && exchange.hasCredentials) this.cookies.receive(fromWire(cookies), url, exchange.siteContext, exchange.page);
       const refusal = exchange.type === 'cors' && corsRefusal(exchange.cors, reply.headers);
       if (refusal) refuse(reply, refusal);
 

@@ -53,8 +53,8 @@ function domainOf(attribute: string | undefined, { hostname }: URL): string | un
   return isWithin(domain, siteOf(hostname)) ? `.${domain}` : undefined;
 }
 
-/** The cookie that `url` sets with this text, or undefined if a browser would ignore it. */
-export function parseSetCookie(text: string, url: URL, now: number): Cookie | undefined {
+/** The cookie that `url` sets with this text, or undefined if a browser would ignore it. `top` is the page. */
+export function parseSetCookie(text: string, url: URL, now: number, top = url): Cookie | undefined {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: these make a cookie invalid
   if (/[\x00-\x08\x0a-\x1f\x7f]/.test(text)) return undefined;
   const [first = '', ...rest] = text.split(';');
@@ -86,5 +86,6 @@ export function parseSetCookie(text: string, url: URL, now: number): Cookie | un
     httpOnly: attributes.has('httponly'),
     secure,
     ...(sameSite && { sameSite }),
+    ...(secure && attributes.has('partitioned') && { partitionKey: `${top.protocol}//${siteOf(top.hostname)}` }),
   };
 }

@@ -12,6 +12,8 @@ export interface Cookie {
   secure: boolean;
   /** Absent when the server did not say. */
   sameSite?: 'Strict' | 'Lax' | 'None';
+  /** For a `Partitioned` cookie, the top-level site that it was set under, such as `https://example.com`. */
+  partitionKey?: string;
 }
 
 export interface CookieJar {
@@ -152,6 +154,8 @@ export interface Network {
   distrust(url: URL, options: { isPublicOnly: boolean }): void;
   /** The user's extra headers that may go to `url`. */
   headersFor(url: string): HeaderMap;
+  /** The user name and password that the user gave in a URL of this origin. */
+  loginFor(url: string): { username: string; password: string } | undefined;
   /** Whether the host of `url` is, or resolves to, a loopback or private address. */
   isPrivate(url: string): Promise<boolean>;
   close(): Promise<void>;

@@ -46,6 +46,7 @@ export function toCookie(entry: unknown, where: string): Cookie {
     httpOnly: isTrue(fields.httpOnly),
     secure: isTrue(fields.secure),
     ...(sameSite && { sameSite }),
+    ...(typeof fields.partitionKey === 'string' && { partitionKey: fields.partitionKey }),
   };
 }
 

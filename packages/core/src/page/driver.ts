@@ -14,6 +14,9 @@ import { styledSnapshot } from './styles.js';
 import type { Tab } from './tab.js';
 import type { LoadState } from './types.js';
 
+/** A page that loses its process more often in one call is taken for the cause. */
+const RESTARTS = 3;
+
 /** One call's hold on a tab. It waits through navigations, and acts on the evidence for moving up (step 3 of `auto`). */
 export class Driver {
   readonly tab: Tab;
@@ -23,7 +26,7 @@ export class Driver {
   /** How many steps the moves of this call have done again. */
   stepsRedone = 0;
   readonly #firstDocument: number;
-  #restarted = false;
+  #restarts = 0;
   #isInStep = false;
   #moved: Moved | undefined;
 
@@ -59,10 +62,9 @@ export class Driver {
     }
   }
 
-  /** A page whose process was lost, perhaps for another page's fault, is rebuilt once. One that passed a limit is not. */
+  /** A page whose process was lost, perhaps for another page's fault, is rebuilt. One that passed a limit is not. */
   async #restart(loaded: Loaded, error: LpError): Promise<void> {
-    if (error.code !== 'page_crashed' || this.#restarted || !loaded.light) throw error;
-    this.#restarted = true;
+    if (error.code !== 'page_crashed' || !loaded.light || ++this.#restarts > RESTARTS) throw error;
     if ((await this.#move('dom', undefined)).obstacle) throw error;
   }
 

@@ -28,7 +28,10 @@ export interface PageAgent {
   stringify(value: unknown): string | undefined;
 }
 
-function trackListeners(): (element: Element) => string[] {
+/** The types of input event that an element listens for. `attributes` are the names of its own. */
+type ListenersOf = (element: Element, attributes: string[]) => string[] | undefined;
+
+function trackListeners(): ListenersOf {
   const types = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'keydown', 'keyup'];
   type Listener = { type: string; callback: unknown; capture: boolean; signal?: AbortSignal };
   const added = new WeakMap<object, Listener[]>();
@@ -55,9 +58,23 @@ function trackListeners(): (element: Element) => string[] {
         return Reflect.apply(native, target, args);
       },
     });
-  const listens = (element: Element, type: string) =>
-    added.get(element)?.some((each) => each.type === type && !each.signal?.aborted);
-  return (element) => types.filter((type) => listens(element, type) || element[`on${type}` as 'id']);
+  // Reading each handler of each element would cost more than the rest of a snapshot.
+  const handlers = types.map((type) => `on${type}`);
+  const assigned = new WeakSet<object>();
+  const cameLate = document.readyState !== 'loading';
+  for (const { prototype } of [HTMLElement, SVGElement])
+    for (const name of handlers) {
+      const set = new Proxy(Object.getOwnPropertyDescriptor(prototype, name)?.set as () => void, {
+        apply: (native, target, args) => Reflect.apply(native, assigned.add(target) && target, args),
+      });
+      Object.defineProperty(prototype, name, { set });
+    }
+  return (element, attributes) => {
+    const listeners = added.get(element);
+    if (!listeners && !cameLate && !assigned.has(element) && !attributes.some((name) => name.startsWith('on'))) return undefined;
+    const listens = (type: string) => listeners?.some((each) => each.type === type && !each.signal?.aborted);
+    return types.filter((type, index) => listens(type) || element[handlers[index] as 'id']);
+  };
 }
 
 function styleOf(element: Element, parent: CSSStyleDeclaration | undefined): [Style, CSSStyleDeclaration] {
@@ -82,24 +99,24 @@ function styleOf(element: Element, parent: CSSStyleDeclaration | undefined): [St
   return [style, computed];
 }
 
-function liveStateOf(element: Element): LiveState {
+function liveStateOf(element: Element, name: string): LiveState {
   const live: LiveState = {};
-  if (element instanceof HTMLInputElement) {
+  if (name === 'input' && element instanceof HTMLInputElement) {
     if (element.type === 'checkbox' || element.type === 'radio') {
       live.checked = element.checked;
       if (element.indeterminate) live.indeterminate = true;
     } else if (element.type === 'file') live.files = [...(element.files ?? [])].map((file) => file.name);
     else if (element.value !== element.defaultValue) live.value = element.value;
-  } else if (element instanceof HTMLTextAreaElement) live.value = element.value;
-  else if (element instanceof HTMLOptionElement) live.selected = element.selected;
-  else if (customElements.get(element.localName)) live.defined = true;
+  } else if (name === 'textarea' && element instanceof HTMLTextAreaElement) live.value = element.value;
+  else if (name === 'option' && element instanceof HTMLOptionElement) live.selected = element.selected;
+  else if (name.includes('-') && customElements.get(name)) live.defined = true;
   return live;
 }
 
 function createAgent(
   timers: TimerWork,
   countTasks: () => number,
-  listenersOf: (element: Element) => string[],
+  listenersOf: ListenersOf,
   readStyle: typeof styleOf,
   readLive: typeof liveStateOf,
 ): PageAgent {
@@ -110,7 +127,11 @@ function createAgent(
   const lastChildOf = getter<Node | null>(Node.prototype, 'lastChild');
   const previousOf = getter<Node | null>(Node.prototype, 'previousSibling');
   const nameOf = getter<string>(Element.prototype, 'localName');
+  const namespaceOf = getter<string>(Element.prototype, 'namespaceURI');
   const attributesOf = getter<NamedNodeMap>(Element.prototype, 'attributes');
+  const { getAttributeNames, getAttribute } = Element.prototype;
+  const prefixes: Record<string, string> = { 'http://www.w3.org/2000/svg': 'svg ', 'http://www.w3.org/1998/Math/MathML': 'math ' };
+  const listed = new Set(['button', 'fieldset', 'input', 'object', 'output', 'select', 'textarea']);
   const shadowOf = getter<ShadowRoot | null>(Element.prototype, 'shadowRoot');
   const focusOf = getter<Element | null>(Document.prototype, 'activeElement');
   const all: (selector: string) => NodeListOf<Element> = document.querySelectorAll.bind(document);
@@ -154,20 +175,23 @@ function createAgent(
       else if (type !== 1) continue;
       else {
         const element = node as Element;
-        const live = readLive(element);
+        const name = nameOf(element);
+        const live = readLive(element, name);
         if (element === focused && element !== document.body) live.focused = true;
         if (element === hovered) live.hovered = true;
         if (topLayer.has(element)) live.topLayer = true;
-        const { form } = element as HTMLInputElement;
-        if (form instanceof HTMLFormElement && !contains.call(form, element)) live.form = handles.get(form);
-        const listeners = listenersOf(element);
-        if (listeners.length) live.listeners = listeners;
+        const form = listed.has(name) && (element as HTMLInputElement).form;
+        if (form && !contains.call(form, element)) live.form = handles.get(form);
+        const names = getAttributeNames.call(element);
+        const listeners = listenersOf(element, names);
+        if (listeners?.length) live.listeners = listeners;
         if (styles) [live.style, inherited] = readStyle(element, inherited);
         const pairs: string[] = [];
-        for (const { name, value } of attributesOf(element)) pairs.push(name, value);
-        const space = element instanceof SVGElement ? 'svg ' : element instanceof MathMLElement ? 'math ' : '';
-        wire.push([parent, handle, space + nameOf(element), pairs, live]);
-        const inner = element instanceof HTMLTemplateElement ? element.content : shadowOf(element);
+        // `attributes` makes a node of each, but only it finds an HTML element's attribute that has capitals.
+        for (let at = 0, key = names[0]; key !== undefined; key = names[++at])
+          pairs.push(key, getAttribute.call(element, key) ?? (attributesOf(element)[at] as Attr).value);
+        wire.push([parent, handle, (prefixes[namespaceOf(element)] ?? '') + name, pairs, live]);
+        const inner = name === 'template' && element instanceof HTMLTemplateElement ? element.content : shadowOf(element);
         if (inner) stack.push([inner, index, inherited]);
       }
       handles.set(node, handle);
@@ -222,8 +246,8 @@ const KEY = "Symbol.for('lp.agent')";
 export const AGENT = `window[${KEY}]`;
 
 /** Polyfills replace these, so the agent keeps the browser's own. */
-const NATIVES = `Element, HTMLFormElement, HTMLInputElement, HTMLOptionElement, HTMLTemplateElement, HTMLTextAreaElement,
-  MathMLElement, SVGElement, ShadowRoot, Map, Set, WeakMap, Reflect, customElements, getComputedStyle, requestAnimationFrame,
+const NATIVES = `Element, HTMLInputElement, HTMLOptionElement, HTMLTemplateElement, HTMLTextAreaElement,
+  ShadowRoot, Map, Set, WeakMap, Reflect, customElements, getComputedStyle, requestAnimationFrame,
   Promise, setTimeout, clearTimeout`;
 
 /** Runs before a page's own scripts, or later in a tab that was open before lp attached. */

@@ -5,6 +5,7 @@ import type { BrowserContext, Page } from 'playwright-core';
 import type { Channel } from './channel.js';
 import { crashError } from './errors.js';
 import { INSTALL_AGENT } from './in-page.js';
+import type { Owner } from './interceptor.js';
 import { type Connection, connect } from './launch.js';
 import { StateSync } from './state-sync.js';
 import { Tab, type TabContext, type Tenure } from './tab.js';
@@ -36,19 +37,27 @@ async function start(settings: ChromiumSettings, connection: Connection): Promis
       userAgent: attached ? network.options.userAgent : network.userAgent,
       viewport: viewport ?? (headed ? null : VIEWPORT),
       ignoreHTTPSErrors: network.options.insecure,
-      proxy: proxy && { server: proxy.server, username: proxy.username, password: proxy.password },
+      proxy: proxy && { server: proxy.server },
     }));
   await context.addInitScript(INSTALL_AGENT);
   if (needsInterception(settings, connection)) await interceptor.enable();
   const sync = new StateSync(context, network.cookies, settings.localStorage);
   const shared: TabContext = { context, browser, settings, interceptor, sync, gone, direct: !attached && !proxy };
+  const owner: Owner = {
+    decide: async (request) => (proxy && request.url === proxy.greeting ? { type: 'continue' } : guard(network, request)),
+    loginFor: (origin) => (origin === proxy?.server ? { username: proxy.username, password: proxy.password } : network.loginFor(origin)),
+  };
   let contextId = '';
+  let proxyLogin: Promise<unknown> | undefined;
 
   async function channelTo(page: Page): Promise<Channel> {
     const session = await context.newCDPSession(page);
     const [{ targetInfo }] = await Promise.all([session.send('Target.getTargetInfo'), session.send('Page.enable')]);
     contextId = targetInfo.browserContextId ?? '';
-    if (!borrowed) interceptor.contexts.set(contextId, (request) => guard(network, request));
+    if (!borrowed) interceptor.contexts.set(contextId, owner);
+    // A WebSocket's challenge cannot be answered, so a first request puts the proxy's login in Chromium's cache.
+    proxyLogin ??= proxy && page.goto(proxy.greeting).catch(() => {});
+    await proxyLogin;
     return { page, session, frameId: targetInfo.targetId };
   }
 

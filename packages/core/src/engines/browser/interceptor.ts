@@ -16,6 +16,18 @@ export interface Paused extends NetRequest {
 
 export type Decide = (request: Paused) => Promise<Decision>;
 
+export interface Login {
+  username: string;
+  password: string;
+}
+
+/** The browser of lp's, or the tab, that a request belongs to. */
+export interface Owner {
+  decide: Decide;
+  /** For an origin, or a proxy, that asks who is there. */
+  loginFor(origin: string): Login | undefined;
+}
+
 const KINDS: Record<string, RequestKind> = {
   document: 'document',
   script: 'script',
@@ -28,6 +40,8 @@ const KINDS: Record<string, RequestKind> = {
 
 export const kindOf = (resourceType: string): RequestKind => KINDS[resourceType.toLowerCase()] ?? 'other';
 
+const KEPT_CHALLENGES = 1000;
+
 const entriesOf = (headers: HeaderMap): { name: string; value: string }[] =>
   Object.entries(headers).flatMap(([name, lines]) => lines.split('\n').map((value) => ({ name, value })));
 
@@ -38,11 +52,13 @@ const entriesOf = (headers: HeaderMap): { name: string; value: string }[] =>
  */
 export class Interceptor {
   /** By frame id. A tab's main frame has the id of its target. */
-  readonly frames = new Map<string, Decide>();
+  readonly frames = new Map<string, Owner>();
   /** By context id, for requests that belong to no tab, such as a service worker's. */
-  readonly contexts = new Map<string, Decide>();
+  readonly contexts = new Map<string, Owner>();
   readonly #browser: Browser;
   readonly #shared: boolean;
+  /** A request that is challenged again has had a wrong password. */
+  readonly #challenged = new Set<string>();
   #enabled: Promise<void> | undefined;
 
   /** In a `shared` browser, requests that cannot be traced to lp are someone else's, and are left alone. */
@@ -74,22 +90,37 @@ export class Interceptor {
       // The page may have cancelled the request meanwhile.
       await this.#apply(session, requestId, decision).catch(() => {});
     });
-    await session.send('Fetch.enable', { patterns: [{ urlPattern: '*' }] });
+    // Playwright would answer these too, but it turns Chromium's cache off to do so.
+    session.on('Fetch.authRequired', async ({ requestId, frameId, authChallenge }) => {
+      const isRetry = this.#challenged.has(`${requestId} ${authChallenge.origin}`);
+      if (this.#challenged.size > KEPT_CHALLENGES) this.#challenged.clear();
+      this.#challenged.add(`${requestId} ${authChallenge.origin}`);
+      const { owner } = await this.#ownerOf(session, frameId);
+      // Each proxy has a port of its own, so its login is safe to look for among all.
+      const owners = authChallenge.source === 'Proxy' ? [...this.contexts.values()] : [owner];
+      const [login] = isRetry ? [] : owners.flatMap((each) => each?.loginFor(authChallenge.origin) ?? []);
+      const authChallengeResponse = { ...login, response: login ? 'ProvideCredentials' : 'Default' } as const;
+      await session.send('Fetch.continueWithAuth', { requestId, authChallengeResponse }).catch(() => {});
+    });
+    await session.send('Fetch.enable', { patterns: [{ urlPattern: '*' }], handleAuthRequests: true });
+  }
+
+  async #ownerOf(session: CDPSession, frameId: string): Promise<{ owner?: Owner; fromPopup: boolean }> {
+    const known = this.frames.get(frameId);
+    if (known) return { owner: known, fromPopup: false };
+    const target = await session.send('Target.getTargetInfo', { targetId: frameId }).catch(() => undefined);
+    const { openerId = '', parentFrameId = '', browserContextId = '' } = target?.targetInfo ?? {};
+    const opener = this.frames.get(openerId);
+    const owner = this.frames.get(frameId) ?? this.frames.get(parentFrameId) ?? this.contexts.get(browserContextId);
+    return { owner: opener ?? owner, fromPopup: opener !== undefined };
   }
 
   async #decide(session: CDPSession, request: Paused): Promise<Decision> {
-    const known = this.frames.get(request.frameId);
-    if (known) return known(request);
-    const target = await session.send('Target.getTargetInfo', { targetId: request.frameId }).catch(() => undefined);
-    const { openerId = '', parentFrameId = '', browserContextId = '' } = target?.targetInfo ?? {};
-    const opener = this.frames.get(openerId);
-    if (opener) return opener({ ...request, fromPopup: true });
-    const owner = this.frames.get(request.frameId) ?? this.frames.get(parentFrameId);
-    const decide = owner ?? this.contexts.get(browserContextId);
-    if (decide) return decide(request);
+    const { owner, fromPopup } = await this.#ownerOf(session, request.frameId);
+    if (owner) return owner.decide({ ...request, fromPopup });
     if (this.#shared) return { type: 'continue' };
     // Its owner is unknown, so it has to pass the guards of all.
-    const decisions = await Promise.all([...this.contexts.values()].map((each) => each(request)));
+    const decisions = await Promise.all([...this.contexts.values()].map((each) => each.decide(request)));
     return { type: decisions.some(({ type }) => type === 'fail') ? 'fail' : 'continue' };
   }
 

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { createRequire } from 'node:module';
 import { LpError, messageOf } from '@lp/base/errors';
 import type { Browser } from 'playwright-core';
 import { crashError, firstLine } from './errors.js';
@@ -23,6 +24,9 @@ interface Running {
 /** Browsers in one process share a Chromium, each in a context of its own. */
 const running = new Map<string, Running>();
 
+/** `import` would first scan its megabytes of source for their exports. */
+const loadPlaywright = (): typeof import('playwright-core') => createRequire(import.meta.url)('playwright-core');
+
 function launchError(path: string, error: unknown): LpError {
   const log = messageOf(error);
   const refuse = (problem: string, hint: string): LpError =>
@@ -45,7 +49,7 @@ function goneSignal(browser: Browser): AbortSignal {
 }
 
 async function launch(executablePath: string, headed: boolean): Running['started'] {
-  const { chromium } = await import('playwright-core');
+  const { chromium } = loadPlaywright();
   const browser = await chromium
     .launch({
       executablePath,
@@ -69,7 +73,7 @@ async function attach(endpoint: string): Promise<Connection> {
     throw new LpError('usage', 'The CDP endpoint is not a ws, wss, http or https URL.', {
       hint: 'Give one such as http://127.0.0.1:9222.',
     });
-  const { chromium } = await import('playwright-core');
+  const { chromium } = loadPlaywright();
   const browser = await chromium.connectOverCDP(endpoint, { timeout: 60_000 }).catch((error) => {
     // The URL of a grid holds its access key, so neither it nor the cause is passed on.
     const problem = firstLine(error).replace(/\w+:\/\/\S+/g, 'the endpoint');

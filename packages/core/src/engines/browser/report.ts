@@ -26,12 +26,12 @@ export function report(page: Page, host: TabHost, traffic: Traffic, personAnswer
   });
 
   const startedAt = new WeakMap<Request, number>();
-  const ended = async (request: Request): Promise<void> => {
+  const ended = (request: Request): void => {
     if (traffic.takeAnswered(request.method(), request.url())) return;
     const started = startedAt.get(request) ?? Date.now();
     const ms = Date.now() - started;
     const kind = kindOf(request.resourceType());
-    const response = await request.response().catch(() => null);
+    const response = request.existingResponse();
     host.requestEnded({
       startedAt: started,
       ms,

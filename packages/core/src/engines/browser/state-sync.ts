@@ -1,3 +1,4 @@
+import { siteOf } from '@lp/net/site';
 import type { Cookie, CookieJar } from '@lp/net/types';
 import type { BrowserContext, Page } from 'playwright-core';
 import type { WebStorage } from '../storage.js';
@@ -11,6 +12,14 @@ type CookieMap = Map<string, Cookie>;
 
 const mapOf = (cookies: Cookie[]): CookieMap =>
   new Map(cookies.map((cookie) => [`${cookie.domain} ${cookie.path} ${cookie.name}`, cookie]));
+
+/** Chromium's key for a partition also says whether a frame of another site is on the way to the top. */
+function forChromium(cookie: Cookie): Cookie & { _crHasCrossSiteAncestor?: boolean } {
+  const top = cookie.partitionKey && URL.parse(cookie.partitionKey)?.hostname;
+  return top ? { ...cookie, _crHasCrossSiteAncestor: siteOf(cookie.domain.replace(/^\./, '')) !== top } : cookie;
+}
+
+const fromChromium = ({ _crHasCrossSiteAncestor: _, ...cookie }: ReturnType<typeof forChromium>): Cookie => cookie;
 
 function difference(before: CookieMap, after: CookieMap): { changed: Cookie[]; removed: Cookie[] } {
   return {
@@ -56,8 +65,8 @@ export class StateSync {
     const outgoing = difference(this.#inJar, inJar);
     for (const { name, domain, path } of outgoing.removed) await this.#context.clearCookies({ name, domain, path });
     // One cookie that Chromium refuses must not take the others with it.
-    await Promise.allSettled(outgoing.changed.map((cookie) => this.#context.addCookies([cookie])));
-    const inChromium = mapOf(await this.#context.cookies());
+    await Promise.allSettled(outgoing.changed.map((cookie) => this.#context.addCookies([forChromium(cookie)])));
+    const inChromium = mapOf((await this.#context.cookies()).map(fromChromium));
     const incoming = difference(this.#inChromium, inChromium);
     const untouched = this.#jar.version === version;
     const pushed = mapOf(outgoing.changed);

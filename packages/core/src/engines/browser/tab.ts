@@ -108,7 +108,7 @@ export class Tab implements ChromiumTab {
     const { frames } = this.#shared.interceptor;
     const own = new Set<string>();
     const add = (id: string): void => {
-      frames.set(id, this.traffic.decide);
+      frames.set(id, this.traffic);
       own.add(id);
     };
     add(frameId);

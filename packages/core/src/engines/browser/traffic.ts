@@ -3,7 +3,7 @@ import type { HeaderMap, Initiator, NetRequest, Network } from '@lp/net/types';
 import { withoutFragment } from '@lp/net/url';
 import type { CDPSession } from 'playwright-core';
 import type { Channel } from './channel.js';
-import type { Decision, Paused } from './interceptor.js';
+import type { Decision, Login, Owner, Paused } from './interceptor.js';
 import { relay } from './relay.js';
 import type { Replay, TabHost, Visit } from './types.js';
 
@@ -28,7 +28,7 @@ export async function guard(network: Network, request: NetRequest): Promise<Deci
 }
 
 /** Decides the requests of one tab: from the journal, or through lp's guards. */
-export class Traffic {
+export class Traffic implements Owner {
   /** Why the last navigation of the main frame was refused. Chromium reports only that it was. */
   refusal: LpError | undefined;
   replay: Replay | undefined;
@@ -112,6 +112,10 @@ export class Traffic {
     const previous = this.#lastHop;
     this.#lastHop = this.#initiatorAt(url);
     return previous;
+  }
+
+  loginFor(origin: string): Login | undefined {
+    return this.#network.loginFor(origin);
   }
 
   /** Whether this request was answered by lp. Each one is told once. */
