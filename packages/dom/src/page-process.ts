@@ -164,7 +164,8 @@ export class PageProcess {
     }
     this.#busyMs += WATCH_MS;
     if (this.#busyMs > this.#limits.scriptMs + GRACE_MS) this.#endOver('scriptMs', this.#running);
-    else if (this.isStalled && this.#running && !this.#tenants.has(this.#running)) this.#end('a closed page kept it busy');
+    else if (this.isStalled && this.#running && !this.#tenants.has(this.#running))
+      this.#end('a closed page kept it busy');
     else if (this.#busyMs === EVICTION_MS) this.#evict('another page kept it busy', this.#running);
     else if (this.#busyMs !== WATCH_MS && !this.#isMeasuring && this.#child.pid) {
       this.#isMeasuring = true;

@@ -148,7 +148,8 @@ export class HttpNetwork implements Network {
       const reply = await this.#send(exchange);
       if (sites) await sites;
       const cookies = reply.headers['set-cookie'];
-      if (cookies && exchange.hasCredentials) this.cookies.receive(fromWire(cookies), url, exchange.siteContext, exchange.page);
+      if (cookies && exchange.hasCredentials)
+        this.cookies.receive(fromWire(cookies), url, exchange.siteContext, exchange.page);
       const refusal = exchange.type === 'cors' && corsRefusal(exchange.cors, reply.headers);
       if (refusal) refuse(reply, refusal);
 

@@ -4,6 +4,7 @@ import { isWrite, type NetRequest, type NetResponse } from '@lp/net/types';
 import type { DialogAnswer, DocumentHost, EngineEvent, Navigation, StorageArea } from '@lp/web/engine/contract';
 import type { Trace } from '@lp/web/engine/trace';
 import type { WebStorage } from '../engines/storage.js';
+import { closedError } from './context.js';
 import { CookieRewind } from './cookie-rewind.js';
 import type { Journal } from './journal.js';
 import { isData, type JournalReplay } from './replay.js';
@@ -83,7 +84,8 @@ export class LightHost implements DocumentHost {
     }
     const replayed = this.#replay && (await this.#replay.answer(request));
     if (replayed) return replayed;
-    if (this.#hold) await this.#holdBack(request);
+    // The page's process, with its other pages, may be blocked on a stylesheet.
+    if (this.#hold && request.kind !== 'stylesheet') await this.#holdBack(request);
     request.signal?.throwIfAborted();
     if (isWrite(request.method) || isData(request)) return this.#sendOnce(request);
     const response = await this.#send(request);
@@ -96,6 +98,7 @@ export class LightHost implements DocumentHost {
   /** What is held back never happens. The next engine will ask for it again if it should. */
   async #holdBack(request: NetRequest): Promise<void> {
     if (isWrite(request.method)) this.journal.heldBack.push(request);
+    if (request.isSync) throw closedError('page');
     await this.#hold?.promise;
   }
 

@@ -47,7 +47,7 @@ export async function move(tab: Tab, { to, reason, signal, onStep, isInStep }: M
   const stay = (): void => void (tab.isSound(old) && host.release());
   host.hold();
   try {
-    await (to === 'dom' ? state.context.dom() : attachChromium(tab, fetched.source.url));
+    await (to === 'dom' ? state.context.dom() : state.context.chromium());
   } catch (error) {
     stay();
     return { obstacle: toLpError(error) };

@@ -71,7 +71,8 @@ function trackListeners(): ListenersOf {
     }
   return (element, attributes) => {
     const listeners = added.get(element);
-    if (!listeners && !cameLate && !assigned.has(element) && !attributes.some((name) => name.startsWith('on'))) return undefined;
+    if (!listeners && !cameLate && !assigned.has(element) && !attributes.some((name) => name.startsWith('on')))
+      return undefined;
     const listens = (type: string) => listeners?.some((each) => each.type === type && !each.signal?.aborted);
     return types.filter((type, index) => listens(type) || element[handlers[index] as 'id']);
   };
@@ -130,7 +131,10 @@ function createAgent(
   const namespaceOf = getter<string>(Element.prototype, 'namespaceURI');
   const attributesOf = getter<NamedNodeMap>(Element.prototype, 'attributes');
   const { getAttributeNames, getAttribute } = Element.prototype;
-  const prefixes: Record<string, string> = { 'http://www.w3.org/2000/svg': 'svg ', 'http://www.w3.org/1998/Math/MathML': 'math ' };
+  const prefixes: Record<string, string> = {
+    'http://www.w3.org/2000/svg': 'svg ',
+    'http://www.w3.org/1998/Math/MathML': 'math ',
+  };
   const listed = new Set(['button', 'fieldset', 'input', 'object', 'output', 'select', 'textarea']);
   const shadowOf = getter<ShadowRoot | null>(Element.prototype, 'shadowRoot');
   const focusOf = getter<Element | null>(Document.prototype, 'activeElement');
@@ -191,7 +195,8 @@ function createAgent(
         for (let at = 0, key = names[0]; key !== undefined; key = names[++at])
           pairs.push(key, getAttribute.call(element, key) ?? (attributesOf(element)[at] as Attr).value);
         wire.push([parent, handle, (prefixes[namespaceOf(element)] ?? '') + name, pairs, live]);
-        const inner = name === 'template' && element instanceof HTMLTemplateElement ? element.content : shadowOf(element);
+        const inner =
+          name === 'template' && element instanceof HTMLTemplateElement ? element.content : shadowOf(element);
         if (inner) stack.push([inner, index, inherited]);
       }
       handles.set(node, handle);

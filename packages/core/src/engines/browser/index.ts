@@ -44,8 +44,10 @@ async function start(settings: ChromiumSettings, connection: Connection): Promis
   const sync = new StateSync(context, network.cookies, settings.localStorage);
   const shared: TabContext = { context, browser, settings, interceptor, sync, gone, direct: !attached && !proxy };
   const owner: Owner = {
-    decide: async (request) => (proxy && request.url === proxy.greeting ? { type: 'continue' } : guard(network, request)),
-    loginFor: (origin) => (origin === proxy?.server ? { username: proxy.username, password: proxy.password } : network.loginFor(origin)),
+    decide: async (request) =>
+      proxy && request.url === proxy.greeting ? { type: 'continue' } : guard(network, request),
+    loginFor: (origin) =>
+      origin === proxy?.server ? { username: proxy.username, password: proxy.password } : network.loginFor(origin),
   };
   let contextId = '';
   let proxyLogin: Promise<unknown> | undefined;

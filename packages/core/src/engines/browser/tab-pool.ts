@@ -4,7 +4,10 @@ import type { Channel } from './channel.js';
 
 /** More tabs than this only compete for the cores, unless they are waiting for the network. */
 const EAGER_TABS = Math.max(4, availableParallelism() + 2);
-/** While pages wait for a tab, the cores are looked at this often. If they were idle for this share of it, more tabs open. */
+/**
+ * While pages wait for a tab, the cores are looked at this often. If they were idle for this share of it, more tabs
+ * open. If they were not, and tabs keep coming free, fewer are used.
+ */
 const LOOK_MS = 500;
 const IDLE_SHARE = 0.25;
 /** However busy the machine is, a page does not wait longer than this behind tabs that never come free. */
@@ -68,13 +71,10 @@ export class TabPool {
   }
 
   #lend(most: number): void {
-    for (let [waiter] = this.#waiting; waiter; [waiter] = this.#waiting) {
-      const idle = this.#takeIdle(waiter.url);
-      if (!idle && this.#lent >= most) break;
-      this.#waiting.shift();
+    for (const { url, take } of this.#waiting.splice(0, Math.max(0, most - this.#lent))) {
       this.#lent++;
       this.#lentAt = Date.now();
-      waiter.take(idle ?? this.#openOne());
+      take(this.#takeIdle(url) ?? this.#openOne());
     }
     if (this.#waiting.length === 0 || this.#look) return;
     const idleBefore = idleMsPerCore();
@@ -83,6 +83,7 @@ export class TabPool {
       const hasRoom = idleMsPerCore() - idleBefore > LOOK_MS * IDLE_SHARE;
       if (this.#waiting.length > 0 && hasRoom) this.#most += Math.ceil(this.#most / 2);
       else if (Date.now() - this.#lentAt > STUCK_MS) this.#most++;
+      else if (this.#most > EAGER_TABS && Date.now() - this.#lentAt < LOOK_MS) this.#most--;
       this.#lend(this.#most);
     }, LOOK_MS).unref();
   }
