@@ -1,8 +1,11 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:https';
 import { createBrowser } from '@lp/core';
 import { adoptOpenTabs } from '@lp/core/internal';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startChromium } from '../../../test/support/chromium.js';
-import { descendantsOf, html, isRunning, needs, serve, startLp } from '../../../test/support/index.js';
+import { descendantsOf, html, isRunning, needs, serve, startLp, tempDir } from '../../../test/support/index.js';
 
 function browserWith(options) {
   const browser = createBrowser({ engine: 'browser', ...options });
@@ -56,7 +59,28 @@ describe.skipIf(!needs('chromium') || process.platform !== 'linux')('Chromium', 
       const row = await browser.fetch(`${base}/echo`, { extract: { cookie: '#cookie' } });
       expect(row).toMatchObject({ engine: 'browser', data: { cookie: 'sid=1' } });
       await browser.close();
+      await expect.poll(() => own.context.pages().length).toBe(1);
     }
+  });
+
+  test('it trusts the authority in NODE_EXTRA_CA_CERTS, and no other', async () => {
+    const certificate = () => {
+      const flags = '-x509 -newkey rsa:2048 -nodes -subj /CN=site -addext subjectAltName=IP:127.0.0.1 -keyout - -out -';
+      return execFileSync('openssl', ['req', ...flags.split(' ')], { stdio: 'pipe' });
+    };
+    const pem = certificate();
+    const server = createServer({ key: pem, cert: pem }, ({ url, headers }, response) =>
+      url === '/'
+        ? response.writeHead(302, { location: '/in', 'set-cookie': 'sid=1' }).end()
+        : response.writeHead(200, { 'content-type': 'text/html' }).end(`<p>Hello ${headers.cookie}</p>`),
+    );
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close());
+    const cwd = tempDir({ 'own.pem': pem, 'other.pem': certificate() });
+    const args = ['fetch', `https://127.0.0.1:${server.address().port}`, '--engine', 'browser'];
+    const trusting = (file) => startLp(args, { cwd, env: { NODE_EXTRA_CA_CERTS: file } }).done;
+    expect(await trusting('own.pem')).toMatchObject({ code: 0, stdout: expect.stringContaining('Hello sid=1') });
+    expect(await trusting('other.pem')).toMatchObject({ code: 2, stdout: '' });
   });
 
   test("an endpoint's key is not in the error", async () => {

@@ -194,6 +194,117 @@ describe.skipIf(!needs('chromium'))('to Chromium', () => {
     expect(paths()).toEqual(['/login']);
   });
 
+  test('going back in Chromium to the answer to a POST shows it, and the form at the same URL is still the form', async () => {
+    const { page, out, paths } = await open({
+      '/': ({ method }) =>
+        html(
+          method === 'POST'
+            ? '<p id=out>Placed</p><a href=/echo>Help</a>'
+            : '<p id=out>Empty</p><form method=post><button>Buy</button></form>',
+        ),
+    });
+    await page.click('button');
+    await page.screenshot();
+    await page.click('a');
+    await page.back();
+    expect(await out()).toBe('Placed');
+    await page.back();
+    expect(await out()).toBe('Empty');
+    expect(paths()).toEqual(['/']);
+  });
+
+  test('a timer keeps the time that it had left, and a read that is open is handed over', async () => {
+    const { page, site, out } = await open({
+      '/': html(`<button>Go</button><p id=out></p><script>${DRAW} document.querySelector('button').onclick = async () => {
+        setTimeout(() => { document.body.className = 'rang' }, 2500);
+        const reply = fetch('/once'); await fetch('/tick'); out.textContent = draw(); out.textContent = await (await reply).json() }</script>`),
+      '/once': { ...json('voucher'), delay: 1000 },
+    });
+    await page.click('button');
+    await page.waitForSelector('.rang');
+    expect([page.engine, await out()]).toEqual(['browser', 'voucher']);
+    expect(site.seen.filter(({ path }) => path === '/once')).toHaveLength(1);
+  });
+
+  test('while a journaled write is unmatched, no other leaves', async () => {
+    const { page, paths } = await open({
+      '/': html(`<p>Pay</p><script>fetch(localStorage.changed ? '/charge' : '/pay', { method: 'POST' })</script>`),
+      '/other': html('<script>localStorage.changed = 1</script>'),
+    });
+    await page.browser.fetch(`${page.url}other`);
+    await expect(page.screenshot()).rejects.toMatchObject({ code: 'write_not_repeated' });
+    expect(paths()).toEqual(['/pay']);
+  });
+
+  test('a step by node id finds its element under an id that no journal can repeat', async () => {
+    const { page } = await open({
+      '/': html(
+        `<script>document.write('<div id=' + (localStorage.changed ? 'wren' : 'owl') + '><input></div>')</script>`,
+      ),
+      '/other': html('<script>localStorage.changed = 1</script>'),
+    });
+    await page.fill(await page.waitForSelector('input'), 'typed');
+    await page.browser.fetch(`${page.url}other`);
+    await page.screenshot();
+    expect(await page.evaluate("document.querySelector('#wren input').value")).toBe('typed');
+  });
+
+  test.each([{}, { allowHosts: ['127.0.0.1'] }])(
+    'with %j, a moved page reaches other local origins',
+    async (options) => {
+      const api = await serve({ '/': { headers: { 'access-control-allow-origin': '*' }, body: 'owls' } });
+      const { page } = await open({ '/': html('<p>App</p>') }, options);
+      await page.screenshot();
+      expect(await page.evaluate(`(await fetch('${api.base}')).text()`)).toBe('owls');
+      await page.evaluate(
+        `new Promise((done) => { new WebSocket('${api.base.replace('http', 'ws')}/socket').onclose = () => done() })`,
+      );
+      expect(api.seen.map(({ path }) => path)).toContain('/socket');
+    },
+  );
+
+  test('a login from a URL and a partitioned cookie go with the page', async () => {
+    const cookie = (value) => ({ 'set-cookie': `sid=${value}; Secure; SameSite=None; Partitioned` });
+    const site = await serve({
+      '/': { headers: cookie('7'), body: html('<a href=/out>Out</a>') },
+      '/out': ({ headers }) =>
+        headers.authorization === `Basic ${btoa('ada:owl')}` && headers.cookie === 'sid=7'
+          ? redirect(302, '/echo', cookie('; Max-Age=0'))
+          : { status: 401, headers: { 'www-authenticate': 'Basic realm=a' } },
+    });
+    const { page } = await open({ '/': html('') });
+    await page.goto(site.base.replace('//', '//ada:owl@'));
+    await page.screenshot();
+    expect((await page.click('a')).url).toMatch(/\/echo$/);
+    expect(await page.getCookies()).toEqual([]);
+  });
+
+  test('a template that keeps moving starts on Chromium, in tabs that keep nothing of the last page', async () => {
+    const site = await serve({
+      '/app.js': { headers: { 'content-type': 'text/javascript', 'cache-control': 'max-age=600' }, body: DRAW },
+      '*': html(`<p id=out></p><script src=/app.js></script><script>out.textContent = [draw(), sessionStorage.length, name];
+        sessionStorage.seen = name = 'used'; onpagehide = () => { sessionStorage.left = 1 }</script>`),
+    });
+    await using browser = createBrowser({ allowHosts: ['127.0.0.1'] });
+    const rows = [];
+    for (let n = 0; n < 6; n++) rows.push(await browser.fetch(`${site.base}/${n}`, { extract: { out: '#out' } }));
+    expect(rows.map(({ data }) => data.out)).toEqual(Array(6).fill('255,0,'));
+    expect(rows.map(({ escalations }) => escalations.length)).toEqual([2, 2, 2, 1, 1, 1]);
+    // Once for each engine's cache.
+    expect(site.seen.filter(({ path }) => path === '/app.js').length).toBeLessThanOrEqual(2);
+  });
+
+  test('an answer that the page never reads is not waited for', async () => {
+    const { warnings } = await open(
+      {
+        '/': html(`<p>Hello</p><script>fetch('/seen', { method: 'POST' })</script>`),
+        '/seen': { headers: { 'cache-control': 'no-store' }, body: 'noted' },
+      },
+      { engine: 'browser' },
+    );
+    expect(warnings).toEqual([]);
+  });
+
   test('evaluate gives the real layout', async () => {
     const { page } = await open({
       '/': html('<div style="display: flex; width: 300px"><p style="flex: 1"></p><p id=p style="flex: 2"></p></div>'),

@@ -23,6 +23,8 @@ export class Activity {
   /** Counts each start and end, so that a caller can tell that nothing happened between two looks. */
   events = 0;
   wasActedOn = false;
+  /** The URLs of responses whose body the page has asked for. */
+  bodiesRead: readonly string[] = [];
   readonly #open = new Map<Request, number>();
   readonly #asked = new Map<string, number>();
   #navigation: Request | undefined;
@@ -72,8 +74,17 @@ export class Activity {
     return this.#navigation !== undefined || Date.now() < this.#announcedUntil;
   }
 
+  /** Chromium does not load the body of a `no-store` answer until the page asks for it, so that request never ends. */
+  #awaited(): [Request, number][] {
+    const isUnread = (request: Request): boolean =>
+      request.resourceType() === 'fetch' &&
+      /no-store/.test(request.existingResponse()?.headers()['cache-control'] ?? '') &&
+      !this.bodiesRead.includes(request.url());
+    return [...this.#open].filter(([request]) => !isUnread(request));
+  }
+
   get hasYoungRequest(): boolean {
-    return [...this.#open].some(
+    return this.#awaited().some(
       ([request, started]) => Date.now() - started < READINESS.youngRequestMs && !this.#isHeld(request.url()),
     );
   }
@@ -89,7 +100,8 @@ export class Activity {
   }
 
   get openRequests(): OpenRequest[] {
-    return [...this.#open.keys()]
+    return this.#awaited()
+      .map(([request]) => request)
       .filter((request) => request.resourceType() !== 'image')
       .map((request) => ({ url: request.url(), kind: kindOf(request.resourceType()) }));
   }

@@ -187,3 +187,22 @@ export function trackTasks(rule: typeof READINESS): () => number {
     return open.size + ending.length;
   };
 }
+
+/** Gives the URLs of the latest responses whose body the page has asked for. */
+export function trackBodies(): () => string[] {
+  const KEPT = 100;
+  const urls: string[] = [];
+  const { prototype } = Response;
+  for (const name of ['arrayBuffer', 'blob', 'body', 'bytes', 'clone', 'formData', 'json', 'text']) {
+    const member = Object.getOwnPropertyDescriptor(prototype, name);
+    if (!member) continue;
+    const watched = new Proxy(member.get ?? member.value, {
+      apply(native, response, args) {
+        if (urls.push(response?.url) > KEPT) urls.shift();
+        return Reflect.apply(native, response, args);
+      },
+    });
+    Object.defineProperty(prototype, name, member.get ? { get: watched } : { value: watched });
+  }
+  return () => urls;
+}

@@ -3,11 +3,13 @@
 import { READINESS } from '@lp/web/engine/readiness';
 import type { WireNode } from '@lp/web/engine/wire';
 import type { LiveState, Style } from '@lp/web/read/snapshot';
-import { type TimerWork, trackTasks, trackTimers } from './in-page-work.js';
+import { type TimerWork, trackBodies, trackTasks, trackTimers } from './in-page-work.js';
 
 export interface Look {
   work: number;
   hasTimer: boolean;
+  /** The URLs of responses whose body the page has asked for. */
+  bodiesRead?: string[];
 }
 
 export interface PageAgent {
@@ -117,6 +119,7 @@ function liveStateOf(element: Element, name: string): LiveState {
 function createAgent(
   timers: TimerWork,
   countTasks: () => number,
+  bodiesRead: () => string[],
   listenersOf: ListenersOf,
   readStyle: typeof styleOf,
   readLive: typeof liveStateOf,
@@ -222,7 +225,7 @@ function createAgent(
     // A tab in the background may draw no frame.
     await Promise.race([new Promise((done) => requestAnimationFrame(done)), nextTask(100)]);
     await nextTasks();
-    return { work: pendingWork(), hasTimer: timers.isAnySet() };
+    return { work: pendingWork(), hasTimer: timers.isAnySet(), bodiesRead: bodiesRead() };
   }
   const { open } = Document.prototype;
   function retire(): void {
@@ -257,5 +260,5 @@ const NATIVES = `Element, HTMLInputElement, HTMLOptionElement, HTMLTemplateEleme
 
 /** Runs before a page's own scripts, or later in a tab that was open before lp attached. */
 export const INSTALL_AGENT = `${AGENT} || (({ ${NATIVES} }) => void Object.defineProperty(window, ${KEY}, {
-  value: (${createAgent})(...[${trackTimers}, ${trackTasks}].map((track) => track(${JSON.stringify(READINESS)})), (${trackListeners})(), ${styleOf}, ${liveStateOf}),
+  value: (${createAgent})(...[${trackTimers}, ${trackTasks}].map((track) => track(${JSON.stringify(READINESS)})), (${trackBodies})(), (${trackListeners})(), ${styleOf}, ${liveStateOf}),
 }))(window)`;

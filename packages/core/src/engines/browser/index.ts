@@ -10,7 +10,7 @@ import { type Connection, connect } from './launch.js';
 import { StateSync } from './state-sync.js';
 import { Tab, type TabContext, type Tenure } from './tab.js';
 import { TabPool } from './tab-pool.js';
-import { guard } from './traffic.js';
+import { gateOf } from './traffic.js';
 import type { ChromiumEngine, ChromiumSettings, TabHost } from './types.js';
 
 /** Interception cannot see WebSockets or the address that a name resolves to. A proxy of lp's own can. */
@@ -18,6 +18,11 @@ async function proxyFor({ network }: ChromiumSettings, { attached }: Connection)
   const { allowHosts, blockPrivateNetworks, resolveHost, proxy } = network.options;
   if (attached || !(allowHosts || blockPrivateNetworks || resolveHost || proxy)) return undefined;
   return (await import('@lp/net/guard-proxy')).startGuardProxy(network);
+}
+
+async function distrustOf({ network }: ChromiumSettings, { attached }: Connection) {
+  if (attached || network.options.insecure || !process.env.NODE_EXTRA_CA_CERTS) return undefined;
+  return (await import('@lp/net/node/extra-authorities')).privateAuthorityTest(network.options);
 }
 
 /** A round trip for each request is dear on a remote browser, so it is paid only for guards that the user asked for. */
@@ -42,10 +47,11 @@ async function start(settings: ChromiumSettings, connection: Connection): Promis
   await context.addInitScript(INSTALL_AGENT);
   if (needsInterception(settings, connection)) await interceptor.enable();
   const sync = new StateSync(context, network.cookies, settings.localStorage);
-  const shared: TabContext = { context, browser, settings, interceptor, sync, gone, direct: !attached && !proxy };
+  const gate = gateOf(network, await distrustOf(settings, connection));
+  const egress = { network, gate, direct: !attached && !proxy };
+  const shared: TabContext = { context, browser, settings, interceptor, sync, gone, egress };
   const owner: Owner = {
-    decide: async (request) =>
-      proxy && request.url === proxy.greeting ? { type: 'continue' } : guard(network, request),
+    decide: async (request) => (proxy && request.url === proxy.greeting ? { type: 'continue' } : gate(request)),
     loginFor: (origin) =>
       origin === proxy?.server ? { username: proxy.username, password: proxy.password } : network.loginFor(origin),
   };
@@ -90,7 +96,11 @@ async function start(settings: ChromiumSettings, connection: Connection): Promis
       return browser.isConnected();
     },
     newTab: async (host) => bind(await openChannel(), host, { is: 'own' }),
-    lendTab: async (host, url) => bind(await pool.borrow(url), host, { is: 'lent', pool }),
+    // Spare tabs would be in the way in a person's own window.
+    lendTab: async (host, url) =>
+      borrowed || headed
+        ? bind(await openChannel(), host, { is: 'own' })
+        : bind(await pool.borrow(url), host, { is: 'lent', pool }),
     existingTabs: () => (borrowed?.pages() ?? []).map((page) => (host) => adopt(page, host, { is: 'found' })),
     async pull({ storage } = {}) {
       await sync.syncCookies();

@@ -47,6 +47,7 @@ export class Settling {
     for (let quiet = 0; quiet < needed && !this.#isGone() && Date.now() < bound; ) {
       const { events } = activity;
       look = await this.#look();
+      activity.bodiesRead = look?.bodiesRead ?? [];
       if (activity.navigating || !look) {
         await this.reached('load');
         if (look) bound = Date.now() + READINESS.boundMs;

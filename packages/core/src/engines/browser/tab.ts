@@ -19,7 +19,7 @@ import { report } from './report.js';
 import { Settling } from './settling.js';
 import type { StateSync } from './state-sync.js';
 import type { TabPool } from './tab-pool.js';
-import { Traffic } from './traffic.js';
+import { type Egress, Traffic } from './traffic.js';
 import type { ChromiumSettings, ChromiumTab, Commit, PlaywrightHandles, TabHost, Visit } from './types.js';
 import { watchForSpin } from './watchdog.js';
 
@@ -39,8 +39,7 @@ export interface TabContext extends Omit<PlaywrightHandles, 'page'> {
   settings: ChromiumSettings;
   interceptor: Interceptor;
   sync: StateSync;
-  /** Chromium runs on this machine, and connects without a proxy. */
-  direct: boolean;
+  egress: Egress;
   gone: AbortSignal;
 }
 
@@ -80,7 +79,7 @@ export class Tab implements ChromiumTab {
     this.#shared = shared;
     this.#host = host;
     this.#tenure = tenure;
-    this.traffic = new Traffic(shared.settings.network, host, channel, shared.direct);
+    this.traffic = new Traffic(shared.egress, host, channel);
     this.#activity = new Activity(channel, (url) => this.traffic.replay?.holds(url) ?? false);
     this.#navigations = new Navigations(page, this.traffic, (commit) => this.#commit(commit));
     this.#nodes = new FrameNodes(channel);

@@ -20,11 +20,42 @@ function fulfill(status: number, headers: HeaderMap, body: Uint8Array, cookies: 
   return { type: 'fulfill', status, headers: Object.fromEntries(kept), body };
 }
 
-/** Lets a request out if the guards allow it, with the user's extra headers. */
-export async function guard(network: Network, request: NetRequest): Promise<Decision> {
-  await network.check(request);
-  const extra = network.headersFor(request.url);
-  return { type: 'continue', headers: Object.keys(extra).length ? { ...request.headers, ...extra } : undefined };
+/** Decides a request that is to leave. It rejects as the guards do. */
+export type Gate = (request: NetRequest) => Promise<Decision>;
+
+/** Lets a request out if the guards allow it, with the user's extra headers. lp itself sends those that Chromium would not trust. */
+export function gateOf(network: Network, isDistrusted?: (url: string) => Promise<boolean>): Gate {
+  return async (request) => {
+    await network.check(request);
+    const { url, method, body, kind } = request;
+    const extra = network.headersFor(url);
+    const headers = { ...request.headers, ...extra };
+    // An answer is handed to Chromium whole, which a stream of events never is.
+    if (kind === 'eventsource' || !(await isDistrusted?.(url)))
+      return { type: 'continue', headers: Object.keys(extra).length ? headers : undefined };
+    const oneHop = {
+      kind: 'other',
+      mode: 'navigate',
+      redirect: 'manual',
+      credentials: 'omit',
+      cache: 'no-store',
+    } as const;
+    const response = await network.fetch({ url, method, headers, body, ...oneHop });
+    return fulfill(
+      response.status,
+      response.headers,
+      await response.bytes(),
+      response.headers['set-cookie']?.split('\n'),
+    );
+  };
+}
+
+/** How the requests of a context leave. */
+export interface Egress {
+  network: Network;
+  gate: Gate;
+  /** Chromium runs on this machine, and connects without a proxy. */
+  direct: boolean;
 }
 
 /** Decides the requests of one tab: from the journal, or through lp's guards. */
@@ -33,6 +64,7 @@ export class Traffic implements Owner {
   refusal: LpError | undefined;
   replay: Replay | undefined;
   readonly #network: Network;
+  readonly #gate: Gate;
   readonly #host: TabHost;
   readonly #mainFrameId: string;
   readonly #direct: boolean;
@@ -49,7 +81,8 @@ export class Traffic implements Owner {
   #lastHop: Promise<Initiator> | undefined;
   #fetchedFrom: Initiator | undefined;
 
-  constructor(network: Network, host: TabHost, { session, frameId }: Channel, direct: boolean) {
+  constructor({ network, gate, direct }: Egress, host: TabHost, { session, frameId }: Channel) {
+    this.#gate = gate;
     this.#host = host;
     this.#direct = direct;
     this.#network = network;
@@ -144,7 +177,7 @@ export class Traffic implements Owner {
     try {
       const response = await this.#host.intercept(request);
       if (response) return fulfill(response.status, response.headers, await response.bytes());
-      return await guard(this.#network, request);
+      return await this.#gate(request);
     } catch (error) {
       if (isTop && !paused.fromPopup) this.refusal = toLpError(error);
       else if (!isTop) this.#host.refused(request, toLpError(error));
