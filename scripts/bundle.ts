@@ -60,7 +60,10 @@ export function bundles(...list: Options[]): Options[] {
   }));
 }
 
-/** Bundled CommonJS libraries call `require` for Node's own modules, which an ES module lacks. */
+/**
+ * Bundled CommonJS libraries call `require` for Node's own modules, which an ES module lacks. It needs no path of
+ * its own, and a user's CommonJS bundle would have no `import.meta` to give one.
+ */
 export const requireBanner = {
-  js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+  js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire('/');",
 };

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { checkPipelines } from './support/examples.js';
 import { LP, needs, ROOT, start, startLp, tempDir } from './support/index.js';
 
 const DOCUMENTED_ORIGIN = 'http://127.0.0.1:4400';
@@ -53,3 +54,5 @@ test.skipIf(!needs('chromium') || !needs('bash')).each(['README.md', 'apps/docs/
     }
   },
 );
+
+test('the scraper and the docs crawl of examples/ work', () => checkPipelines(join(ROOT, 'examples')));

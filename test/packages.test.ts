@@ -1,15 +1,17 @@
 // Uses lp as someone does who installs it outside this checkout.
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { publint } from 'publint';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { checkPipelines } from './support/examples.js';
 import { html, ndjson, needs, ROOT, startSite } from './support/index.js';
 
 const PACKAGES = ['core', 'pandascript', 'mcp', 'cli', 'bench'];
+const EXAMPLES = ['scraper.js', 'docs-to-markdown.js'];
 const INSTALL_MS = 15 * 60_000;
 const SCRIPTED = html('<h1>Before</h1><script>document.querySelector("h1").textContent = "After"</script>');
 
@@ -91,12 +93,18 @@ describe.runIf(process.env.CI)('packed and installed', () => {
     expect(await run(folder, needs('deno'), ['run', '--allow-all', 'main.ts'])).toBe('After dom\n');
   });
 
+  test('the examples work in this project', async () => {
+    for (const file of EXAMPLES) copyFileSync(join(ROOT, 'examples', file), join(folder, file));
+    await checkPipelines(folder);
+  });
+
   test('the types of every public entry stand on their own', async () => {
     const entries = ['core/tools', 'core/worker', 'pandascript', 'pandascript/workflow', 'mcp'];
     writeFileSync(join(folder, 'all.ts'), entries.map((entry) => `import '@lp/${entry}';`).join('\n'));
+    copyFileSync(join(ROOT, 'test/library-types.ts'), join(folder, 'types.ts'));
     const types = ['--typeRoots', join(ROOT, 'node_modules/@types'), '--types', 'node'];
     const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'esnext', ...types];
-    const checking = run(folder, join(ROOT, 'node_modules/.bin/tsc'), [...flags, 'main.ts', 'all.ts']);
+    const checking = run(folder, join(ROOT, 'node_modules/.bin/tsc'), [...flags, 'main.ts', 'all.ts', 'types.ts']);
     expect(await checking.catch(({ stdout }) => stdout)).toBe('');
   });
 });

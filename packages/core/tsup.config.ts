@@ -3,7 +3,7 @@ import { parse } from 'node:path';
 import { bundles, requireBanner } from '../../scripts/bundle.js';
 import { domBundles } from '../dom/bundles/dom.js';
 import { leanUndici } from './bundles/undici.js';
-import { workerBundles } from './bundles/worker.js';
+import { webBundles } from './bundles/web.js';
 
 const publicEntries = { index: 'src/index.ts', tools: 'src/tools/index.ts', worker: 'src/worker/index.ts' };
 /** For lp's other packages, which depend on this exact version. They have no types, and change without notice. */
@@ -22,9 +22,10 @@ export default bundles(
     dts: { entry: publicEntries },
     banner: requireBanner,
     esbuildPlugins: [leanUndici],
-    // Unbundled, zod is a hundred files to load at each start. It stays a dependency for its types.
-    noExternal: ['zod'],
+    external: [/^#dist\//],
+    // Unbundled, each is a hundred files to load. They stay dependencies for their types.
+    noExternal: ['zod', /^cheerio/],
   },
   ...domBundles,
-  ...workerBundles,
+  ...webBundles,
 );

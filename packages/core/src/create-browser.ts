@@ -1,8 +1,8 @@
-import type { ExtractSchema } from '@lp/web/read/types';
+import { fetchOnce } from './fetch/fetch-once.js';
 import type { FetchOptions, FetchResult } from './fetch/types.js';
 import { nodeHost } from './hosts/node.js';
 import { openBrowser } from './page/browser.js';
-import type { Browser, BrowserOptions } from './page/types.js';
+import type { Browser, BrowserOptions, Extractor } from './page/types.js';
 
 /** A browser with one cookie jar. Nothing starts until a page needs it. Close it when done. */
 export function createBrowser(options: BrowserOptions = {}): Browser {
@@ -13,14 +13,9 @@ export function createBrowser(options: BrowserOptions = {}): Browser {
  * Loads and reads one page in a browser of its own. A failure is in the result's `error`.
  * For many pages, `createBrowser().fetch` is faster, as it keeps connections, the cache and page processes.
  */
-export async function fetchPage<const S extends ExtractSchema | string = ExtractSchema>(
+export async function fetchPage<const S extends Extractor | undefined = undefined>(
   url: string,
   options: FetchOptions<S> & BrowserOptions = {},
 ): Promise<FetchResult<S>> {
-  const browser = createBrowser(options);
-  try {
-    return await browser.fetch(url, options);
-  } finally {
-    await browser.close();
-  }
+  return fetchOnce<S>(createBrowser(options), url, options);
 }

@@ -3,7 +3,13 @@ import type { Options } from 'tsup';
 import { KEPT_GLOBALS } from '../src/realm/originals.js';
 import { realmRewrite } from './realm-rewrite.js';
 
-const script = { format: 'cjs', splitting: false, outExtension: () => ({ js: '.cjs' }) } as const;
+const script = { format: 'cjs', splitting: false, outExtension: () => ({ js: '.js' }) } as const;
+
+/** Each ships as a module that exports its text, so that a user's bundler takes it along with the rest of lp. */
+const asText: NonNullable<Options['plugins']>[number] = {
+  name: 'as-text',
+  renderChunk: (code) => ({ code: `export default ${JSON.stringify(code)};` }),
+};
 
 export const domBundles: Options[] = [
   {
@@ -12,6 +18,7 @@ export const domBundles: Options[] = [
     minifyWhitespace: true,
     banner: { js: '(function (require) {"use strict";' },
     footer: { js: '})' },
+    plugins: [asText],
   },
   {
     ...script,
@@ -24,6 +31,6 @@ export const domBundles: Options[] = [
     minifySyntax: true,
     inject: ['../dom/src/realm/originals.ts'],
     define: Object.fromEntries(KEPT_GLOBALS.map((name) => [name, `originals.${name}`])),
-    plugins: [realmRewrite],
+    plugins: [realmRewrite, asText],
   },
 ];

@@ -1,7 +1,5 @@
 // Starts a page process that may do nothing but use its two pipes.
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import type { Limits } from '@lp/base/limits';
 
 export interface Bundles {
@@ -12,10 +10,9 @@ export interface Bundles {
 let bundles: Promise<Bundles> | undefined;
 
 export function loadBundles(): Promise<Bundles> {
-  const read = (name: string) => readFile(createRequire(import.meta.url).resolve(`#dist/${name}`));
-  bundles ??= Promise.all([read('dom-process.cjs'), read('dom-realm.cjs')]).then(([process, realm]) => ({
-    process,
-    realm,
+  bundles ??= Promise.all([import('#dist/dom-process.js'), import('#dist/dom-realm.js')]).then(([process, realm]) => ({
+    process: Buffer.from(process.default),
+    realm: Buffer.from(realm.default),
   }));
   return bundles;
 }

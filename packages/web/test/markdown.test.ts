@@ -164,7 +164,7 @@ describe('documentation', () => {
       '$\\frac{1}{\\sqrt{x+2}}$',
     ],
     ['a formula of its own', 'So <math display=block><msub><mi>a</mi><mn>10</mn></msub></math>', 'So\n\n$$a_{10}$$'],
-    ['MathJax 2', `<span class=MathJax>k2${square}</span><script type=math/tex>k^{2}</script>`, '$k^{2}$'],
+    ['MathJax 2', `A <span class=MathJax>k2${square}</span><script type=math/tex>k^{2}</script>.`, 'A $k^{2}$.'],
     ['MathJax 3', `<mjx-container class=MathJax><mjx-c>k2</mjx-c>${square}</mjx-container>`, '$k^2$'],
     ['TeX that was not typeset', '<span class=math>\\(a_1\\)</span>', '$a_1$'],
     [

@@ -74,6 +74,10 @@ async function readingOf({ extract, waitSelector, count }: Flags): Promise<Readi
   const text = extract?.startsWith('@')
     ? (await readTextFile(extract.slice(1), { what: 'schema file' })).text
     : extract;
+  if (text && /"number"\s*:\s*true/.test(text))
+    throw new LpError('usage', 'Only lp can read a schema with "number".', {
+      hint: 'Race on the same fields as text.',
+    });
   return { schema: text === undefined ? undefined : parseSchema(text, DEFAULT_LIMITS), ready: waitSelector, count };
 }
 

@@ -57,9 +57,11 @@ export async function readDom(
       });
       view.setTimeout(() => reject(new Error(`${ready} never came`)), 30_000);
     });
-  function read(element: Element, { fields, attr, raw }: ExtractField): unknown {
+  function read(element: Element, { fields, attr, raw, html, visible }: ExtractField): unknown {
     if (fields) return readFields(element, fields);
-    if (!attr) return element.textContent;
+    if (html) return element.innerHTML;
+    // biome-ignore lint/performance/useDomNodeTextContent: the text as it is shown is what was asked for
+    if (!attr) return visible ? (element as HTMLElement).innerText : element.textContent;
     const value = element.getAttribute(attr);
     const isUrl = value !== null && !raw && /^(href|src)$/i.test(attr) && URL.canParse(value, document.baseURI);
     return isUrl ? new URL(value, document.baseURI).href : value;
@@ -70,7 +72,10 @@ export async function readDom(
       const field = typeof item === 'string' ? { selector: item } : item;
       const itself = 'documentElement' in scope ? scope.documentElement : scope;
       const found = field.selector ? Array.from(scope.querySelectorAll(field.selector)) : [itself];
-      const values = found.slice(0, Array.isArray(spec) ? field.limit : 1).map((element) => read(element, field));
+      const shown = field.visible
+        ? found.filter((element) => element.checkVisibility({ visibilityProperty: true }))
+        : found;
+      const values = shown.slice(0, Array.isArray(spec) ? field.limit : 1).map((element) => read(element, field));
       return [name, Array.isArray(spec) ? values : (values[0] ?? null)];
     });
     return Object.fromEntries(entries);

@@ -59,7 +59,7 @@ function markdown(folder: string): Format {
   return {
     head: '',
     line({ content, ...row }) {
-      if (content === undefined) return ndjson.line(row);
+      if (content === undefined) return `${JSON.stringify(row)}\n`;
       if (row.sameAs) return `${JSON.stringify({ ...row, file: pathFor(row.sameAs) })}\n`;
       const file = pathFor(row.url);
       const path = join(folder, file);

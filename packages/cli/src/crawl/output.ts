@@ -1,13 +1,12 @@
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { LpError } from '@lp/core/base';
-import type { Crawler, Step } from '@lp/core/crawler';
+import { join, resolve } from 'node:path';
+import { LpError, stateDir } from '@lp/core/base';
+import type { Counts, Crawler, Crawling, Past, Step } from '@lp/core/crawler';
 import { interruption, type Logger } from '@lp/core/frontend';
 import type { CrawlFlags } from './flags.js';
-import { Journal, type Past } from './journal.js';
 import type { Settings } from './settings.js';
-import type { Counts } from './tally.js';
 
 export interface Output {
   /** The run that `--resume` goes on with. */
@@ -33,6 +32,7 @@ const DRAFT_SUFFIX = '.partial';
 export async function openOutput(
   { output, resume, workdir }: CrawlFlags,
   { format }: Settings,
+  { Journal }: Crawling,
   log: Logger,
 ): Promise<Output> {
   const refuse = (message: string, hint: string) => new LpError('usage', message, { hint });
@@ -44,12 +44,16 @@ export async function openOutput(
   const file = format === 'markdown' ? join(output, 'index.ndjson') : output;
   if (statSync(file, { throwIfNoEntry: false })?.isFile() === false)
     throw refuse(`${file} is not a regular file.`, 'Name a file, or leave out --output to write to stdout.');
-  const named = new Journal<Settings>(file, workdir);
+  const journalOf = (path: string) => {
+    const name = createHash('sha256').update(resolve(path)).digest('hex').slice(0, 16);
+    return new Journal<Settings>(join(stateDir(workdir, 'crawl'), name), path);
+  };
+  const named = journalOf(file);
   let journal = named;
   try {
     const draft = `${file}${DRAFT_SUFFIX}`;
     const replaces = resume ? existsSync(draft) : named.hasRows && !named.isUnfinished;
-    if (replaces) journal = new Journal<Settings>(draft, workdir);
+    if (replaces) journal = journalOf(draft);
     if (!resume && journal.isUnfinished)
       throw refuse(
         `${output} holds a crawl that has not finished.`,
@@ -72,7 +76,7 @@ export async function openOutput(
     close(counts) {
       journal.close(counts !== undefined);
       if (journal === named) return;
-      if (counts && (counts.rows ?? 0) > (counts.failed ?? 0)) journal.moveTo(file);
+      if (counts && (counts.rows ?? 0) > (counts.failed ?? 0)) journal.replace(named);
       else if (counts) {
         journal.discard();
         log.warn(`No page could be read, so ${file} is left as it was.`);

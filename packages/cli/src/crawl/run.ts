@@ -1,6 +1,14 @@
 import type { BrowserOptions } from '@lp/core';
 import { EXIT_CODES, LpError, type Secrets } from '@lp/core/base';
-import { type Crawler, type Crawling, loadCrawler, type Step, type Task, type Visit } from '@lp/core/crawler';
+import {
+  type Counts,
+  type Crawler,
+  type Crawling,
+  loadCrawler,
+  type Step,
+  type Task,
+  type Visit,
+} from '@lp/core/crawler';
 import {
   browserOptionsFrom,
   commandSecrets,
@@ -13,8 +21,8 @@ import { masked, urlsOf } from '../fetch/job.js';
 import type { CrawlFlags } from './flags.js';
 import { createFormat } from './formats.js';
 import { type Output, openOutput } from './output.js';
-import { checkCredentials, resumed, type Settings, settingsOf } from './settings.js';
-import { type Counts, Tally } from './tally.js';
+import { resumed, type Settings, settingsOf } from './settings.js';
+import { Tally } from './tally.js';
 
 /** With workers, this bounds the pages of the whole fleet. Each worker has its own bound too. */
 const QUEUE_CONCURRENCY = 256;
@@ -97,7 +105,7 @@ export async function runCrawl(given: string[], flags: CrawlFlags): Promise<void
   // A row brings its own warnings.
   options.onEvent = (event) => event.type === 'warning' || log.pageEvent(event);
   const asked = await settingsOf(flags, options, crawling);
-  const output = await openOutput(flags, asked, log);
+  const output = await openOutput(flags, asked, crawling, log);
   const { past } = output;
   let counts: Counts | undefined;
   try {
@@ -112,11 +120,10 @@ export async function runCrawl(given: string[], flags: CrawlFlags): Promise<void
     const settings = past ? resumed(past.settings, asked, flags) : asked;
     const concurrency = settings.policy.concurrency ?? (flags.queue === undefined ? undefined : QUEUE_CONCURRENCY);
     const crawler = new crawling.Crawler({ ...settings.policy, concurrency, links: settings.reading.links });
-    if (past) crawler.restore({ steps: past.steps.splice(0), writers: past.writers, rows: past.counts.rows ?? 0 });
+    if (past) crawler.restore(past);
     const first = crawler.seed(seeds, flags.sitemap);
-    settings.credentials = crawling.credentialsIn(options);
-    if (crawler.logins.size > 0) settings.credentials.push('a password in a URL');
-    if (past) checkCredentials(past.settings, settings);
+    settings.credentials = crawling.credentialsIn(options, crawler.logins);
+    crawling.checkSameCredentials(past?.settings.credentials, settings.credentials);
     counts = await crawlInto(output, crawler, first, { flags, options, settings, crawling, log }, secrets);
   } finally {
     output.close(counts);

@@ -99,13 +99,3 @@ export function resumed(past: Settings, given: Settings, flags: CrawlFlags): Set
     browser: { ...past.browser, ...given.browser },
   };
 }
-
-/** Without its login, the rest of a crawl would read other pages than its start did. */
-export function checkCredentials(past: Settings, { credentials = [] }: Settings): void {
-  const missing = past.credentials?.filter((kind) => !credentials.includes(kind)) ?? [];
-  if (missing.length > 0)
-    throw usage(
-      `This crawl began with ${missing.join(' and ')}, which lp does not store.`,
-      'Give the same --auth, --cookie, --http-header or URL again, with --resume.',
-    );
-}

@@ -65,8 +65,29 @@ function loginForm(redesigned: boolean, problem = ''): Reply {
   );
 }
 
+const ORDERS_PER_PAGE = 2;
+
+function orders(number: number): Reply {
+  const rows = BOOKS.slice((number - 1) * ORDERS_PER_PAGE, number * ORDERS_PER_PAGE).map(
+    ({ title, price }) => `<tr class="order"><td class="book">${title}<td class="total">${price}`,
+  );
+  const next = number * ORDERS_PER_PAGE < BOOKS.length ? `<a rel="next" href="?page=${number + 1}">Next</a>` : '';
+  return page('Your orders', `<table>${rows.join('')}</table>${next} <a href="/orders.csv" download>Download</a>`);
+}
+
+/** The pages behind the login. */
+const MEMBER_PAGES: Record<string, (query: URLSearchParams) => Reply> = {
+  '/account': () =>
+    page('Your account', '<p>Signed in as <b id="name">ada</b>. You have <b id="points">120</b> points.</p>'),
+  '/orders': (query) => orders(Number(query.get('page')) || 1),
+  '/orders.csv': () => ({
+    headers: { 'content-type': 'text/csv' },
+    body: `book,total\n${BOOKS.map(({ title, price }) => `${title},${price}\n`).join('')}`,
+  }),
+};
+
 async function reply(request: IncomingMessage, redesigned: boolean): Promise<Reply> {
-  const path = (request.url ?? '/').split('?')[0] as string;
+  const { pathname: path, searchParams } = new URL(request.url ?? '/', 'http://localhost');
   if (path === '/') return catalogue();
   if (path === '/shelf') return shelf();
   if (path === '/login' && request.method === 'POST') {
@@ -76,10 +97,8 @@ async function reply(request: IncomingMessage, redesigned: boolean): Promise<Rep
     return loginForm(redesigned, '<p role="alert">Wrong user name or password.</p>');
   }
   if (path === '/login') return loginForm(redesigned);
-  if (path === '/account')
-    return request.headers.cookie?.includes(SESSION)
-      ? page('Your account', '<p>Signed in as <b id="name">ada</b>. You have <b id="points">120</b> points.</p>')
-      : redirect('/login');
+  const memberPage = MEMBER_PAGES[path];
+  if (memberPage) return request.headers.cookie?.includes(SESSION) ? memberPage(searchParams) : redirect('/login');
   const found = BOOKS.find(({ id }) => path.endsWith(`/books/${id}`));
   if (!found) return { ...page('Not found', ''), status: 404 };
   if (!path.startsWith('/api/')) return book(found);

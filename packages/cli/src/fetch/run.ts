@@ -35,11 +35,18 @@ async function saveFiles(result: FetchResult, flags: FetchFlags, number: number 
   return row;
 }
 
+/** Shared by all the rows that wait for the reader of stdout. */
+let draining: Promise<void> | undefined;
+
 async function print(text: string): Promise<void> {
   const { stdout } = process;
   const line = text.endsWith('\n') ? text : `${text}\n`;
-  if (!stdout.write(stdout.isTTY ? printable(line) : line))
-    await once(stdout, 'drain', { signal: interruption }).catch(() => {});
+  if (stdout.write(stdout.isTTY ? printable(line) : line)) return;
+  const ended = () => {
+    draining = undefined;
+  };
+  draining ??= once(stdout, 'drain', { signal: interruption }).then(ended, ended);
+  await draining;
 }
 
 async function printPlain(row: Row, log: Logger): Promise<void> {

@@ -1,6 +1,7 @@
 import { throwIfAborted } from '@lp/base/abort';
 import { LpError, toLpError } from '@lp/base/errors';
 import { parseUserUrl } from '@lp/net/url';
+import type { Counts } from './counts.js';
 import { Findings } from './findings.js';
 import { Frontier } from './frontier.js';
 import { planRetry } from './retry.js';
@@ -37,7 +38,7 @@ export interface History {
   steps: Step[];
   /** The keys of the tasks that may have sent a write. */
   writers: Set<string>;
-  rows: number;
+  counts: Counts;
 }
 
 /** Decides what is visited, and when. Who does the visiting, and where, is not its concern. */
@@ -60,14 +61,15 @@ export class Crawler {
     return this.#frontier.size;
   }
 
-  restore({ steps, writers, rows }: History): void {
+  /** Empties `steps`, which can be large. */
+  restore({ steps, writers, counts }: History): void {
     for (const step of steps) {
       for (const key of step.done) this.#frontier.markDone(key);
       this.#findings.remember(step);
     }
-    for (const task of steps.flatMap(({ found }) => found))
+    for (const task of steps.splice(0).flatMap(({ found }) => found))
       this.#frontier.add(writers.has(keyOfTask(task)) ? { ...task, mayHaveWritten: true } : task);
-    this.#findings.rows = rows;
+    this.#findings.rows = counts.rows ?? 0;
   }
 
   /** Adds URLs that the user gave, before the crawl or during it. */

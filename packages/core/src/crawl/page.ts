@@ -5,7 +5,7 @@ import { LpError } from '@lp/base/errors';
 import { isWrite, type NetRequest } from '@lp/net/types';
 import type { PageFacts } from '@lp/web/read/facts';
 import type { VisitOptions } from '../fetch/job.js';
-import type { FetchOptions, FetchResult } from '../fetch/types.js';
+import type { FetchOptions, Row } from '../fetch/types.js';
 import type { Browser } from '../page/types.js';
 import type { Outcome } from './types.js';
 import { withoutLogin } from './url-logins.js';
@@ -26,7 +26,7 @@ export function failed(result: Outcome['result'], error: LpError): Outcome['resu
   return { ...rest, error: error.toJSON() };
 }
 
-const statusError = ({ url, status }: FetchResult) =>
+const statusError = ({ url, status }: Row) =>
   new LpError('http_status', `${url} answered with HTTP status ${status}.`, {
     hint: 'Check the link, or leave it out with --exclude.',
   });
@@ -40,7 +40,7 @@ const repeatError = (url: string) =>
     },
   );
 
-const hashOf = ({ content = '', data }: FetchResult): string =>
+const hashOf = ({ content = '', data }: Row): string =>
   createHash('sha256')
     .update(content)
     .update(JSON.stringify(data) ?? '')
@@ -66,7 +66,7 @@ export async function loadPage(
   }
 
   const visit: VisitOptions = { ...options, links: true, facts: true, intercept };
-  const { facts, ...row }: FetchResult & { facts?: PageFacts } = await browser.fetch(url, visit);
+  const { facts, ...row }: Row & { facts?: PageFacts } = await browser.fetch(url, visit);
   const result: Outcome['result'] = {
     ...row,
     input: withoutLogin(row.input),

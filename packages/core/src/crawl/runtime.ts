@@ -2,6 +2,7 @@
 
 export { commonHosts } from '@lp/net/patterns';
 export { Crawler, DEFAULT_CONCURRENCY } from './crawler.js';
-export { credentialsIn } from './login.js';
+export { Journal } from './journal.js';
+export { checkSameCredentials, credentialsIn } from './login.js';
 export { keyOfTask } from './scope.js';
 export { emptyResult, readingOf, Visitor } from './visitor.js';

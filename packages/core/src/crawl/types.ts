@@ -1,11 +1,10 @@
-import type { ExtractSchema } from '@lp/web/read/types';
-import type { FetchOptions, FetchResult } from '../fetch/types.js';
-import type { BrowserOptions } from '../page/types.js';
+import type { FetchOptions, FetchResult, Row } from '../fetch/types.js';
+import type { BrowserOptions, Extractor } from '../page/types.js';
 
 export const SCOPES = ['path', 'host', 'site', 'any'] as const;
 
 /** How each page is read. */
-export type PageReading<S extends ExtractSchema | string = ExtractSchema | string> = Omit<
+export type PageReading<S extends Extractor | undefined = Extractor> = Omit<
   FetchOptions<S>,
   'screenshot' | 'pdf' | 'signal'
 >;
@@ -35,16 +34,28 @@ export interface CrawlPolicy {
 }
 
 /** Unlike in `createBrowser`, `obeyRobots` is on by default. */
-export interface CrawlOptions<S extends ExtractSchema | string = ExtractSchema | string>
+export interface CrawlOptions<S extends Extractor | undefined = Extractor>
   extends CrawlPolicy,
     PageReading<S>,
     BrowserOptions {
   /** URLs of sitemaps. For the root of a site, lp takes those in its robots.txt, or else /sitemap.xml. */
   sitemaps?: readonly string[];
+  /** A file that records the crawl. When it exists, the crawl goes on from there. */
+  journal?: string;
+  /** Hears of each URL that was found and gets no row. */
+  onSkip?: (skip: Skip) => void;
   signal?: AbortSignal;
 }
 
-export interface CrawlResult<S extends ExtractSchema | string = ExtractSchema | string> extends FetchResult<S> {
+/** The rows of a crawl, as they finish. */
+export interface Crawl<S extends Extractor | undefined = Extractor> extends AsyncGenerator<CrawlResult<S>, void> {
+  /** Adds seeds, at any time before the crawl has ended. A URL that it knows already is left out. */
+  add(urls: string | Iterable<string>): void;
+  /** How many URLs were found and got no row, by reason. */
+  readonly skipped: Partial<Record<SkipReason, number>>;
+}
+
+export interface CrawlDetails {
   /** How many links from a seed. */
   depth: number;
   /** The page or sitemap that led here. */
@@ -57,6 +68,8 @@ export interface CrawlResult<S extends ExtractSchema | string = ExtractSchema | 
   /** An earlier row's URL, whose page has the same text, links and images. */
   sameAs?: string;
 }
+
+export type CrawlResult<S extends Extractor | undefined = Extractor> = FetchResult<S> & CrawlDetails;
 
 /** A page that was read with the crawl's login. Reading it again tells whether that login still holds. */
 export interface Witness {
@@ -81,7 +94,7 @@ export interface Task {
 /** What one try of a task gave. It is plain JSON, so that it can come from another machine. */
 export interface Outcome {
   /** For a sitemap it is a row only if it holds an error. */
-  result: FetchResult & Pick<CrawlResult, 'title' | 'time' | 'hash'>;
+  result: Row & Pick<CrawlDetails, 'title' | 'time' | 'hash'>;
   sitemaps?: string[];
   /** Equal for pages with the same text, links and images. */
   digest?: string;

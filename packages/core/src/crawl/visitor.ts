@@ -5,11 +5,11 @@ import { HttpNetwork } from '@lp/net/network';
 import { NodeTransport } from '@lp/net/node/transport';
 import type { NetworkOptions } from '@lp/net/types';
 import { isHttp, parseUserUrl } from '@lp/net/url';
-import type { FetchResult } from '../fetch/types.js';
+import type { Row } from '../fetch/types.js';
 import { nodeHost } from '../hosts/node.js';
 import { openBrowser } from '../page/browser.js';
 import type { Browser, BrowserOptions } from '../page/types.js';
-import { credentialsIn, loginWallError, looksLoggedOut, lostLoginError } from './login.js';
+import { credentialsIn, loginWallError, looksLoggedOut, lostLoginError, tellsOfLogin } from './login.js';
 import { failed, type Loaded, loadPage } from './page.js';
 import type { Outcome, PageReading, Task, Witness } from './types.js';
 import { withoutLogin } from './url-logins.js';
@@ -25,7 +25,7 @@ class CrawlNetwork extends HttpNetwork {
   protected override onRequest(): void {}
 }
 
-export const emptyResult = (url: string): FetchResult => ({
+export const emptyResult = (url: string): Row => ({
   input: url,
   url,
   status: null,
@@ -36,8 +36,9 @@ export const emptyResult = (url: string): FetchResult => ({
 });
 
 export function readingOf(options: PageReading): PageReading {
-  const { dump, main, select, omit, linkTargets, extract, links, waitSelector, waitScript, timeout } = options;
-  return { dump, main, select, omit, linkTargets, extract, links, waitSelector, waitScript, timeout };
+  const { dump, main, select, omit, linkTargets, extract, links, waitSelector, waitScript, beforeRead, timeout } =
+    options;
+  return { dump, main, select, omit, linkTargets, extract, links, waitSelector, waitScript, beforeRead, timeout };
 }
 
 /** Loads the tasks of one crawl in one browser. */
@@ -96,19 +97,18 @@ export class Visitor {
 
   async #checkLogin({ outcome, facts }: Loaded, witness: Witness | undefined, signal: AbortSignal): Promise<Outcome> {
     const { input, url, status, error } = outcome.result;
-    if (!facts || (error && status !== 401 && status !== 403)) return outcome;
+    if (!facts || !tellsOfLogin(status)) return outcome;
     if (witness && looksLoggedOut(facts, status, witness)) {
       const options = { extract: { title: 'title' }, timeout: this.#read.timeout, signal };
       const again = await loadPage(this.browser, witness.url, options, { mayHaveWritten: true });
-      const { status, error } = again.outcome.result;
-      const isTelling = !error || status === 401 || status === 403;
-      if (again.facts && isTelling && looksLoggedOut(again.facts, status, witness))
+      const { status } = again.outcome.result;
+      if (again.facts && tellsOfLogin(status) && looksLoggedOut(again.facts, status, witness))
         return { result: failed(outcome.result, lostLoginError(witness)), lostLogin: true };
     }
     const wall = loginWallError(input, url, facts, witness);
     if (wall) return { ...outcome, result: failed(outcome.result, wall) };
     const { logoutLinks, offersLogout, asksForLogin } = facts;
-    const canWitness = !error && (offersLogout || !asksForLogin);
+    const canWitness = error?.code !== 'http_status' && (offersLogout || !asksForLogin);
     return {
       ...outcome,
       logoutLinks: logoutLinks.map(withoutLogin),
@@ -116,7 +116,7 @@ export class Visitor {
     };
   }
 
-  async #sitemap(url: URL, result: FetchResult, signal: AbortSignal): Promise<Outcome> {
+  async #sitemap(url: URL, result: Row, signal: AbortSignal): Promise<Outcome> {
     const { loadSitemap } = await import('./sitemap.js');
     const deadline = AbortSignal.timeout(this.#read.timeout ?? SITEMAP_TIMEOUT_MS);
     const { pages, sitemaps } = await loadSitemap(

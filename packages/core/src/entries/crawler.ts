@@ -1,6 +1,7 @@
 // `@lp/core/crawler`: the parts of a crawl, for the commands that resume one or spread it over machines.
 
-export type { History } from '../crawl/crawler.js';
+export { addCounts, type Counts, countsOf } from '../crawl/counts.js';
+export type { Past } from '../crawl/journal.js';
 export type { Crawler, Visitor } from '../crawl/runtime.js';
 export type * from '../crawl/types.js';
 
@@ -10,7 +11,7 @@ export const parseUrlList = async (text: string): Promise<string[]> =>
 
 export { checkFetchOptions } from '../fetch/job.js';
 export type { SharedLessons } from '../fetch/lessons.js';
-export { DUMPS, type Dump } from '../fetch/types.js';
+export { DUMPS, type Dump, type Row } from '../fetch/types.js';
 
 export const loadCrawler = () => import('../crawl/runtime.js');
 export type Crawling = Awaited<ReturnType<typeof loadCrawler>>;

@@ -3,7 +3,7 @@ import { factsOf, type PageFacts } from '@lp/web/read/facts';
 import { formsOf, linkUrls, structuredDataOf, toHtml, toMarkdown, toTree } from '@lp/web/read/index';
 import type { View } from '@lp/web/read/snapshot';
 import type { ExtractSchema, MarkdownOptions } from '@lp/web/read/types';
-import type { Dump, FetchOptions, FetchResult } from './types.js';
+import type { Dump, FetchOptions, Row } from './types.js';
 
 /** What to read from a page. It is plain data, so that it can go to another thread. */
 export interface Reading extends Pick<FetchOptions, 'dump' | 'links'>, MarkdownOptions {
@@ -12,7 +12,7 @@ export interface Reading extends Pick<FetchOptions, 'dump' | 'links'>, MarkdownO
 }
 
 /** The part of a row that comes from reading the page. */
-export type Answer = Pick<FetchResult, 'content' | 'data' | 'links'> & { facts?: PageFacts };
+export type Answer = Pick<Row, 'content' | 'data' | 'links' | 'error'> & { facts?: PageFacts };
 
 /** Whether the dump leaves out what is hidden, and so needs the stylesheets. */
 export const needsStyles = ({ dump }: Reading): boolean => dump === 'markdown' || dump === 'tree';

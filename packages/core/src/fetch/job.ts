@@ -1,9 +1,10 @@
-import { LpError } from '@lp/base/errors';
+import { LpError, messageOf, verdictOf } from '@lp/base/errors';
 import type { Limits } from '@lp/base/limits';
-import { checkSelector, parseSchema } from '@lp/web/read/index';
+import { checkSelector, parseSchema, queryFirst } from '@lp/web/read/index';
+import type { CheerioAPI } from 'cheerio';
 import { LOAD_MS } from '../page/calls.js';
 import type { Driver } from '../page/driver.js';
-import { extract } from '../page/extract.js';
+import { cheerioOf, extract } from '../page/extract.js';
 import type { Interceptor } from '../page/tab-state.js';
 import { waitForScript, waitForSelector } from '../page/waits.js';
 import { type Answer, needsStyles, type Reading, readView } from './answer.js';
@@ -18,7 +19,9 @@ export interface VisitOptions extends FetchOptions {
 }
 
 /** Checked options, with their defaults filled in. */
-export interface Job extends Pick<VisitOptions, 'waitSelector' | 'waitScript' | 'screenshot' | 'pdf' | 'intercept'> {
+export interface Job
+  extends Pick<VisitOptions, 'waitSelector' | 'waitScript' | 'screenshot' | 'pdf' | 'intercept' | 'beforeRead'> {
+  extractWith?: ($: CheerioAPI) => unknown;
   reading: Reading;
   timeout: number;
 }
@@ -46,8 +49,9 @@ export function checkFetchOptions(options: VisitOptions, { limits }: { limits: L
       hint: `Use them with one of the dumps ${DUMPS_OF_PARTS.join(', ')}.`,
     });
   for (const selector of [waitSelector, select, omit]) if (selector !== undefined) checkSelector(selector);
-  const schema = extract === undefined ? undefined : parseSchema(extract, limits);
-  return { ...options, timeout, reading: { dump, main, select, omit, linkTargets, schema, links, facts } };
+  const extractWith = typeof extract === 'function' ? extract : undefined;
+  const schema = extract === undefined || extractWith ? undefined : parseSchema(extract, limits);
+  return { ...options, timeout, extractWith, reading: { dump, main, select, omit, linkTargets, schema, links, facts } };
 }
 
 const picture = ({ pdf, screenshot }: Job): string | undefined =>
@@ -55,9 +59,21 @@ const picture = ({ pdf, screenshot }: Job): string | undefined =>
 
 export const chromiumReason = (job: Job): string | undefined => picture(job) && `${picture(job)} was asked for`;
 
-/** Does a job in a tab that has begun to load its page. */
-export async function readInTab(driver: Driver, job: Job): Promise<Answer> {
-  const { reading } = job;
+/** Runs a user's function. What it throws is the failure of this page, and no fault of lp's. */
+export async function callUser<T>(name: string, call: () => T): Promise<Awaited<T>> {
+  try {
+    return await call();
+  } catch (error) {
+    if (error instanceof LpError) throw error;
+    throw new LpError('script_failed', `${name} threw: ${messageOf(error)}`, {
+      hint: 'Fix the function, or let it allow for this page.',
+      cause: error,
+    });
+  }
+}
+
+async function read(driver: Driver, job: Job): Promise<Answer> {
+  const { reading, extractWith } = job;
   // A wait gets most of the page's time, so that its own error comes before the timeout's.
   const waitMs = job.timeout * 0.8;
   const purpose = picture(job);
@@ -66,7 +82,26 @@ export async function readInTab(driver: Driver, job: Job): Promise<Answer> {
   if (job.waitScript !== undefined) await waitForScript(driver, job.waitScript, waitMs);
   const answer: Answer = {};
   if (reading.schema) answer.data = await extract(driver, reading.schema);
+  if (extractWith) {
+    const $ = await cheerioOf(driver);
+    answer.data = await callUser('extract', () => extractWith($));
+  }
   if (!reading.dump && !reading.links) return answer;
-  const view = await driver.view({ styled: needsStyles(reading) });
+  let view = await driver.view({ styled: needsStyles(reading) });
+  const isMissing = reading.select !== undefined && !queryFirst(view.snapshot.root, reading.select);
+  if (isMissing && (await driver.moveIfSuspect('an element never came')))
+    view = await driver.view({ styled: needsStyles(reading) });
   return { ...answer, ...(await readView(view, reading, driver.tab.current?.headers ?? {})) };
+}
+
+/** Does a job in a tab that has begun to load its page. */
+export async function readInTab(driver: Driver, job: Job): Promise<Answer> {
+  try {
+    return await read(driver, job);
+  } catch (error) {
+    const { links, facts } = job.reading;
+    if (!facts || !(error instanceof LpError) || verdictOf(error.code) !== 'failed') throw error;
+    // A crawl goes on from a page that lacks what was asked for, as a list of products lacks a price.
+    return { ...(await readView(await driver.view({ styled: false }), { links, facts }, {})), error: error.toJSON() };
+  }
 }

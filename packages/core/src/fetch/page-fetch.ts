@@ -10,9 +10,9 @@ import { loadSheet } from '../page/styles.js';
 import type { TabHooks } from '../page/tab.js';
 import { templateOf } from '../page/template.js';
 import type { Answer } from './answer.js';
-import { chromiumReason, type Job, readInTab } from './job.js';
+import { callUser, chromiumReason, type Job, readInTab } from './job.js';
 import type { Lessons } from './lessons.js';
-import type { FetchResult } from './types.js';
+import type { Row } from './types.js';
 
 export interface Fetcher {
   context: BrowserContext;
@@ -24,13 +24,13 @@ export interface Fetcher {
 const DOUBTS_SHOWN = 20;
 
 /** Which parts of an answer are empty. A page that leaves other parts empty than the audited ones may need its scripts. */
-const outlineOf = ({ content, data = {} }: Answer): string => `${content?.trim() === ''} ${emptyFields(data)}`;
+const outlineOf = ({ content, data = {} }: Answer): string => `${content?.trim() === ''} ${emptyFields(Object(data))}`;
 
 const comparable = ({ content, data, links, facts }: Answer) => JSON.stringify([content, data, links, facts?.title]);
 
 /** Fetches one URL into its row: on another thread if the page is plain enough, else in a tab of its own. */
 export class PageFetch {
-  readonly #row: FetchResult;
+  readonly #row: Row;
   readonly #job: Job;
   readonly #signal: AbortSignal;
   readonly #fetcher: Fetcher;
@@ -39,7 +39,7 @@ export class PageFetch {
   #skipScripts = false;
   #hasScripts = false;
 
-  constructor(row: FetchResult, job: Job, signal: AbortSignal, fetcher: Fetcher) {
+  constructor(row: Row, job: Job, signal: AbortSignal, fetcher: Fetcher) {
     this.#row = row;
     this.#job = job;
     this.#signal = signal;
@@ -51,7 +51,7 @@ export class PageFetch {
     };
     this.#page = fetcher.open({
       nextNodeId: counter(),
-      isBrief: true,
+      isBrief: !job.beforeRead,
       needsChromium: chromiumReason(job),
       skipsScripts,
     });
@@ -97,8 +97,10 @@ export class PageFetch {
     const request = { url: this.#row.url, kind: 'document', signal: this.#signal } as const;
     const fetched = (await receive(state, { request }, await state.send(request))) as Fetched;
     this.#fetched = fetched;
-    const { waitScript, screenshot, pdf } = this.#job;
-    const canLearn = lessons && fetched.source.status === 200 && waitScript === undefined && !screenshot && !pdf;
+    const { waitScript, screenshot, pdf, extractWith, beforeRead } = this.#job;
+    // A lesson holds for one way of reading, and a function has no name to keep it under.
+    const isPlain = waitScript === undefined && !screenshot && !pdf && !extractWith && !beforeRead;
+    const canLearn = lessons && fetched.source.status === 200 && isPlain;
     return canLearn ? this.#learn(lessons, fetched) : this.#read(fetched);
   }
 
@@ -108,8 +110,15 @@ export class PageFetch {
 
   async #readOnThread({ source, method }: Fetched): Promise<Answer | undefined> {
     const { threads, limits, viewport, mode } = this.#fetcher.context;
-    const { reading, waitSelector, waitScript, screenshot, pdf } = this.#job;
-    const plainJob = waitSelector === undefined && waitScript === undefined && !screenshot && !pdf && mode !== 'dom';
+    const { reading, extractWith, beforeRead, waitSelector, waitScript, screenshot, pdf } = this.#job;
+    const plainJob =
+      waitSelector === undefined &&
+      waitScript === undefined &&
+      !screenshot &&
+      !pdf &&
+      mode !== 'dom' &&
+      !extractWith &&
+      !beforeRead;
     if (!threads || !plainJob || /<i?frame\s/i.test(source.html) || refusalReason(source, method)) return undefined;
     const { state } = Page.partsOf(this.#page).tab;
     const job = { source, limits, viewport, reading, skipScripts: this.#skipScripts };
@@ -122,13 +131,21 @@ export class PageFetch {
     return result.answer;
   }
 
-  #readInTab(page: Page, fetched?: Fetched): Promise<Answer> {
+  async #readInTab(page: Page, fetched?: Fetched): Promise<Answer> {
     const { tab, calls } = Page.partsOf(page);
-    return calls.run({ signal: this.#signal, timeout: 0 }, (driver) => {
-      if (fetched) tab.navigate((signal) => show(tab, fetched, signal, 'replace'));
-      else goto(tab, this.#row.url);
-      return readInTab(driver, this.#job);
-    });
+    const { beforeRead } = this.#job;
+    const options = { signal: this.#signal, timeout: 0 };
+    this.#signal.throwIfAborted();
+    if (fetched) tab.navigate((signal) => show(tab, fetched, signal, 'replace'));
+    else goto(tab, this.#row.url);
+    if (beforeRead) {
+      await calls.run(options, (driver) => driver.ready());
+      await unlessAborted(
+        callUser('beforeRead', () => beforeRead(page)),
+        this.#signal,
+      );
+    }
+    return calls.run(options, (driver) => readInTab(driver, this.#job));
   }
 
   /** Step 4 of `auto`. */
@@ -140,7 +157,7 @@ export class PageFetch {
       this.#skipScripts = true;
       const answer = await this.#read(fetched).catch(() => this.#signal.throwIfAborted());
       if (answer && !this.#hasScripts) return answer;
-      if (answer && lessons.vouch(template, outlineOf(answer), fetched.source.url)) {
+      if (answer && !answer.error && lessons.vouch(template, outlineOf(answer), fetched.source.url)) {
         this.#row.learned = true;
         return answer;
       }
@@ -149,7 +166,7 @@ export class PageFetch {
       this.#row.warnings.length = 0;
     }
     const answer = await this.#read(fetched);
-    if (plan !== 'run' && this.#hasScripts && this.#page.engine !== 'static')
+    if (plan !== 'run' && !answer.error && this.#hasScripts && this.#page.engine !== 'static')
       await this.#audit(lessons, template, fetched, answer);
     return answer;
   }

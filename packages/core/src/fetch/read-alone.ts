@@ -1,6 +1,6 @@
 import type { DocumentHost } from '@lp/web/engine/contract';
 import { parseHtml, parseIfInert } from '@lp/web/html/parse';
-import { extract } from '@lp/web/read/index';
+import { asksForVisible, extract } from '@lp/web/read/index';
 import { openStatic } from '../engines/static/index.js';
 import { counter } from '../page/context.js';
 import { NodeIds } from '../page/node-ids.js';
@@ -22,9 +22,11 @@ export async function readAlone(job: ReadJob, loadSheet: LoadSheet): Promise<Rea
   try {
     if (wantedTab || (await document.nextChange(0))) return undefined;
     const snapshot = await document.snapshot();
-    const extracted = reading.schema && extract(snapshot, reading.schema);
-    const styles = needsStyles(reading) ? await import('@lp/web/css/apply') : undefined;
+    const { schema } = reading;
+    const isStyled = needsStyles(reading) || (schema && asksForVisible(schema));
+    const styles = isStyled ? await import('@lp/web/css/apply') : undefined;
     if (styles && !(await styles.applyStyles(snapshot, loadSheet, viewport))) return undefined;
+    const extracted = schema && extract(snapshot, schema);
     const rest = await readView(new NodeIds(counter()).view(snapshot), reading, source.headers);
     const answer = { ...(extracted && { data: extracted.data }), ...rest };
     return { answer, warnings: extracted?.warnings ?? [], hasScripts: !inert };

@@ -1,15 +1,22 @@
 import type { ErrorJson } from '@lp/base/errors';
 import type { EngineName } from '@lp/web/engine/contract';
-import type { Extracted, ExtractSchema, MarkdownOptions } from '@lp/web/read/types';
-import type { Escalation } from '../page/types.js';
+import type { CheckedSchema, Extracted, MarkdownOptions } from '@lp/web/read/types';
+import type { CheerioAPI } from 'cheerio';
+import type { Escalation, Extractor, Page } from '../page/types.js';
 
 export const DUMPS = ['markdown', 'html', 'tree', 'links', 'structured', 'forms'] as const;
 export type Dump = (typeof DUMPS)[number];
 
-export interface FetchOptions<S extends ExtractSchema | string = ExtractSchema | string> extends MarkdownOptions {
+/** Tells the compiler what `$` is before it has inferred `S`. */
+type GivesParameterType = ($: CheerioAPI) => never;
+
+export interface FetchOptions<S extends Extractor | undefined = Extractor> extends MarkdownOptions {
   /** What `content` holds. Markdown by default, unless `extract` is given. */
   dump?: Dump;
-  extract?: S;
+  /** Puts what a schema names, or what a function of the page in cheerio returns, in `data`. */
+  extract?: (S & CheckedSchema<S>) | GivesParameterType;
+  /** Acts on the page once it is ready, before the waits and the read. */
+  beforeRead?: (page: Page) => unknown;
   /** Also lists the page's links in `links`. */
   links?: boolean;
   waitSelector?: string;
@@ -22,8 +29,8 @@ export interface FetchOptions<S extends ExtractSchema | string = ExtractSchema |
   signal?: AbortSignal;
 }
 
-/** One row of `lp fetch --json`. */
-export interface FetchResult<S extends ExtractSchema | string = ExtractSchema | string> {
+/** What every row has, whether or not its page could be read. */
+export interface FetchDetails {
   input: string;
   /** After redirects. */
   url: string;
@@ -33,9 +40,6 @@ export interface FetchResult<S extends ExtractSchema | string = ExtractSchema | 
   escalations: Escalation[];
   warnings: string[];
   ms: number;
-  /** The dump. `structured` and `forms` are JSON text. */
-  content?: string;
-  data?: Extracted<S>;
   links?: string[];
   screenshot?: Uint8Array;
   pdf?: Uint8Array;
@@ -45,5 +49,27 @@ export interface FetchResult<S extends ExtractSchema | string = ExtractSchema | 
   learned?: true;
   /** Earlier learned rows that are now in doubt, because the audit of this page failed. */
   doubts?: string[];
+}
+
+export interface FetchSuccess<S> extends FetchDetails {
+  /** The dump. `structured` and `forms` are JSON text. It is absent when only a screenshot or a PDF was asked for. */
+  content: S extends undefined ? string : string | undefined;
+  data: Extracted<S>;
+  error?: undefined;
+}
+
+export interface FetchFailure extends FetchDetails {
+  content?: undefined;
+  data?: undefined;
+  error: ErrorJson;
+}
+
+/** One row of `lp fetch --json`. Checking `error` tells which kind it is. */
+export type FetchResult<S extends Extractor | undefined = Extractor> = FetchSuccess<S> | FetchFailure;
+
+/** A row of any kind, as lp's own code fills and passes it. */
+export interface Row extends FetchDetails {
+  content?: string;
+  data?: unknown;
   error?: ErrorJson;
 }

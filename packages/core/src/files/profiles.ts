@@ -4,8 +4,8 @@ import { LpError } from '@lp/base/errors';
 import { writeAtomic } from '@lp/base/files/atomic';
 import { stateDir, stateRoot } from '@lp/base/files/state';
 import { parseJsonFile, readTextFile } from '@lp/base/files/text';
+import { toCookie } from '@lp/net/cookie-fields';
 import type { StorageState } from '../page/types.js';
-import { toCookie } from './cookies.js';
 
 const PROFILE_VERSION = 1;
 

@@ -46,9 +46,9 @@ export class NodeReaderThreads implements ReaderThreads {
   #start(): void {
     this.#allowed--;
     this.#characters = 0;
-    const require = createRequire(import.meta.url);
     let worker: Worker;
     try {
+      const require = createRequire(import.meta.url);
       // With none of this process's Node flags, some of which a thread refuses.
       worker = new (require('node:worker_threads').Worker)(require.resolve('#dist/reader-thread.js'), { execArgv: [] });
     } catch {

@@ -18,7 +18,8 @@ import {
 import type { PageElement } from '@lp/web/read/snapshot';
 import type { Driver } from './driver.js';
 import { keyName } from './keys.js';
-import { describeTarget, type WithoutHandle } from './steps.js';
+import type { WithoutHandle } from './steps.js';
+import { describeTarget } from './target-kinds.js';
 import { type Found, findTarget, type Wanted } from './targets.js';
 import { trailTo } from './trail.js';
 import type { Target } from './types.js';
@@ -86,7 +87,7 @@ export class Actions {
         if (action) await driver.perform(loaded, { type: 'act', action, place }, view.snapshot.handleOf(element));
       } catch (error) {
         // The page drew the element anew between the look and the action, which has not happened.
-        if ((error as LpError).code === 'stale_node' && typeof target === 'string' && tries) continue;
+        if ((error as LpError).code === 'stale_node' && typeof target !== 'number' && tries) continue;
         throw error;
       }
       const after = async (): Promise<PageElement | undefined> => {

@@ -1,12 +1,15 @@
-import type { ExtractSchema } from '@lp/web/read/types';
+import { toCookie } from '@lp/net/cookie-fields';
+import { parseUserUrl } from '@lp/net/url';
 import { fetchOne } from '../fetch/fetch-one.js';
 import { Lessons } from '../fetch/lessons.js';
-import type { FetchOptions, FetchResult } from '../fetch/types.js';
+import type { FetchOptions } from '../fetch/types.js';
 import type { Host } from '../hosts/host.js';
+import { checkArgument, checkOptions } from './arguments.js';
 import { BrowserContext, closedError } from './context.js';
 import { Page } from './page.js';
 import type { TabHooks } from './tab.js';
 import type * as Api from './types.js';
+import { readInit, streamOf, toWebResponse } from './web-response.js';
 
 /** A page that opens more tabs than this is misbehaving, and the oldest of them is closed. */
 const MAX_POPUPS = 20;
@@ -22,6 +25,7 @@ export class Browser implements Api.Browser {
   #closing: Promise<void> | undefined;
 
   constructor(host: Host, options: Api.BrowserOptions) {
+    checkOptions(options);
     this.#context = new BrowserContext(host, options);
   }
 
@@ -64,15 +68,43 @@ export class Browser implements Api.Browser {
     return [...this.#pages].flatMap(([page, listed]) => (listed ? page : []));
   }
 
-  fetch<const S extends ExtractSchema | string = ExtractSchema>(
-    url: string,
-    options: FetchOptions<S> = {},
-  ): Promise<FetchResult<S>> {
+  fetch<Result>(url: string, options: FetchOptions<Api.Extractor | undefined> = {}): Promise<Result> {
     const context = this.#context;
     const lessons = context.options.learn && context.mode === 'auto' ? this.#lessons : undefined;
-    return fetchOne(url, options, { context, lessons, open: (hooks) => this.#open(false, hooks) }) as Promise<
-      FetchResult<S>
-    >;
+    return fetchOne(url, options as FetchOptions, {
+      context,
+      lessons,
+      open: (hooks) => this.#open(false, hooks),
+    }) as Promise<Result>;
+  }
+
+  async request(url: string | URL, init: RequestInit = {}): Promise<Response> {
+    const context = this.#context;
+    checkArgument('The URL', url instanceof URL ? url.href : url, 'a string');
+    checkOptions({ signal: init.signal ?? undefined });
+    if (context.closed) throw closedError('browser');
+    const address = parseUserUrl(String(url));
+    const { method, headers, body, redirect } = await readInit(init);
+    await context.pull();
+    const signal = init.signal ?? undefined;
+    const response = await context.network.fetch({
+      url: address,
+      kind: 'other',
+      cache: 'no-store',
+      method,
+      headers,
+      body,
+      redirect,
+      signal,
+    });
+    return toWebResponse(response, streamOf(response));
+  }
+
+  async addCookies(cookies: readonly Api.NewCookie[]): Promise<void> {
+    checkArgument('The cookies', cookies, 'a list');
+    const checked = cookies.map((cookie, index) => toCookie(cookie, `Cookie ${index + 1}`));
+    this.#context.network.cookies.add(checked);
+    await this.#context.pull();
   }
 
   storageState(): Promise<Api.StorageState> {

@@ -1,5 +1,6 @@
 import { LpError, toLpError } from '@lp/base/errors';
 import { onAbort } from '@lp/base/time';
+import { checkOptions } from './arguments.js';
 import { closedError } from './context.js';
 import { Driver } from './driver.js';
 import type { Tab } from './tab.js';
@@ -10,7 +11,7 @@ export const WAIT_MS = 5000;
 /** Timers overflow above this. */
 const LONGEST_MS = 2 ** 31 - 1;
 
-function abortError({ reason }: AbortSignal): LpError {
+export function abortError({ reason }: AbortSignal): LpError {
   const error = toLpError(reason);
   return error.code === 'internal' ? toLpError(new DOMException('', 'AbortError')) : error;
 }
@@ -34,12 +35,26 @@ export class Calls {
   }
 
   /** For a call whose `timeout` is the wait for an element. The page has its usual time on top, to load. */
-  waiting<T>(options: CallOptions | undefined, work: (driver: Driver, ms: number) => Promise<T>): Promise<T> {
+  async waiting<T>(options: CallOptions | undefined, work: (driver: Driver, ms: number) => Promise<T>): Promise<T> {
+    checkOptions(options);
     const ms = options?.timeout ?? WAIT_MS;
     return this.run({ signal: options?.signal, timeout: 2 * ms + LOAD_MS }, (driver) => work(driver, ms));
   }
 
-  run<T>({ timeout = LOAD_MS, signal }: CallOptions = {}, work: (driver: Driver) => Promise<T>): Promise<T> {
+  /** A failure comes from a later turn, and so is given the stack of the call. */
+  async run<T>(options: CallOptions | undefined, work: (driver: Driver) => Promise<T>): Promise<T> {
+    checkOptions(options);
+    const call = new Error();
+    try {
+      return await this.#inTurn(options, work);
+    } catch (error) {
+      const failure = error as LpError;
+      failure.stack = call.stack?.replace(/^.*/, () => String(failure));
+      throw failure;
+    }
+  }
+
+  #inTurn<T>({ timeout = LOAD_MS, signal }: CallOptions = {}, work: (driver: Driver) => Promise<T>): Promise<T> {
     const tab = this.#tab;
     const previous = this.#last;
     const controller = new AbortController();

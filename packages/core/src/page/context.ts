@@ -54,6 +54,7 @@ export class BrowserContext {
   closed = false;
   #dom: Promise<LightEngine> | undefined;
   #chromium: Promise<ChromiumEngine> | undefined;
+  #interceptsAll = false;
   #running: ChromiumEngine | undefined;
 
   constructor(host: Host, options: BrowserOptions) {
@@ -103,11 +104,18 @@ export class BrowserContext {
     this.#chromium ??= this.host.createChromiumEngine?.(settings);
     try {
       this.#running = await (this.#chromium as Promise<ChromiumEngine>);
+      if (this.#interceptsAll) await this.#running.interceptAll();
       return this.#running;
     } catch (error) {
       this.#chromium = undefined;
       throw error;
     }
+  }
+
+  /** Has every request of Chromium pass through lp, which those of an attached browser do only on demand. */
+  async interceptAll(): Promise<void> {
+    this.#interceptsAll = true;
+    await this.#running?.interceptAll();
   }
 
   /** Brings the jar up to date with Chromium's tabs, if there are any. */

@@ -1,6 +1,7 @@
 import { LpError } from '@lp/base/errors';
-import { extract as extractFrom } from '@lp/web/read/index';
+import { asksForVisible, extract as extractFrom } from '@lp/web/read/index';
 import type { ExtractSchema } from '@lp/web/read/types';
+import type { CheerioAPI } from 'cheerio';
 import type { Driver } from './driver.js';
 
 /** The top-level fields that matched nothing. */
@@ -10,7 +11,7 @@ export const emptyFields = (data: object): string[] =>
 /** Extracts, and tries a dearer engine if nothing, or not all that is required, matched on a page that gave signals. */
 export async function extract(driver: Driver, schema: ExtractSchema): Promise<Record<string, unknown>> {
   for (;;) {
-    const { snapshot } = await driver.view({ styled: false });
+    const { snapshot } = await driver.view({ styled: asksForVisible(schema) });
     try {
       const { data, warnings } = extractFrom(snapshot, schema);
       const nothing = emptyFields(data).length === Object.keys(data).length;
@@ -22,4 +23,10 @@ export async function extract(driver: Driver, schema: ExtractSchema): Promise<Re
       if (!missing || !(await driver.moveIfSuspect('an element never came'))) throw error;
     }
   }
+}
+
+/** The copy is made in the same turn as the snapshot, which may be the live tree. */
+export async function cheerioOf(driver: Driver): Promise<CheerioAPI> {
+  const { toCheerio } = await import('../copies/cheerio.js');
+  return toCheerio((await driver.view({ styled: false })).snapshot);
 }

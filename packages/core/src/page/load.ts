@@ -1,7 +1,7 @@
 import { referrerFor } from '@lp/net/headers';
 import type { NetResponse } from '@lp/net/types';
 import type { Navigation } from '@lp/web/engine/contract';
-import { isPageType, toDocumentSource } from '@lp/web/html/source';
+import { isPageType, mayBePdf, toDocumentSource } from '@lp/web/html/source';
 import type { Fetched } from './loaded.js';
 import type { TabState } from './tab-state.js';
 
@@ -25,7 +25,7 @@ export async function receive(
 ): Promise<Fetched | undefined> {
   const byPage = request.initiator !== undefined;
   const isFile = !isPageType(response.headers) || /^\s*attachment/i.test(response.headers['content-disposition'] ?? '');
-  if (!byPage && !isPageType(response.headers)) {
+  if (!byPage && !isPageType(response.headers) && !mayBePdf(response)) {
     // The type alone decides the error, so the body, which may be huge, is not fetched.
     response.cancel();
     await toDocumentSource(response, new Uint8Array(), '');

@@ -5,20 +5,28 @@ import type { DialogAnswer, EngineName, UploadFile } from '@lp/web/engine/contra
 import * as read from '@lp/web/read/index';
 import type { View } from '@lp/web/read/snapshot';
 import type * as Read from '@lp/web/read/types';
+import type { CheerioAPI } from 'cheerio';
 import { type Acted, Actions } from './actions.js';
+import { checkArgument, checkOptions } from './arguments.js';
 import { Calls } from './calls.js';
-import type { BrowserContext } from './context.js';
+import { type BrowserContext, closedError } from './context.js';
 import type { Driver } from './driver.js';
-import { extract } from './extract.js';
+import { cheerioOf, extract } from './extract.js';
 import type { Loaded } from './loaded.js';
+import { addRoute, nextResponse } from './routes.js';
+import { callOf } from './script.js';
 import { Tab, type TabHooks } from './tab.js';
 import type { TabState } from './tab-state.js';
+import { checkTarget, matchesOf } from './target-kinds.js';
 import { scopeOf } from './targets.js';
 import type * as Api from './types.js';
 import { toUploadFile } from './uploads.js';
 import { evaluate, waitForScript, waitForSelector } from './waits.js';
 
 const LOAD_STATES = ['domcontentloaded', 'load', 'networkalmostidle', 'networkidle', 'done'] as const;
+
+/** What an action is aimed at when it names no element. */
+const THE_PAGE = Symbol('the page');
 
 function checkState(state: Api.LoadState): Api.LoadState {
   if (LOAD_STATES.includes(state)) return state;
@@ -69,7 +77,8 @@ export class Page implements Api.Page {
     return () => void this.#state.listeners.delete(listener);
   }
 
-  goto(url: string, options: Api.CallOptions & { waitUntil?: Api.LoadState } = {}): Promise<Api.PageInfo> {
+  async goto(url: string, options: Api.CallOptions & { waitUntil?: Api.LoadState } = {}): Promise<Api.PageInfo> {
+    checkArgument('The URL', url, 'a string');
     return this.#calls.run(options, async (driver) => {
       const state = checkState(options.waitUntil ?? 'done');
       await driver.goto(parseUserUrl(url));
@@ -89,10 +98,12 @@ export class Page implements Api.Page {
     return this.#calls.run(options, (driver) => driver.read(infoOf));
   }
 
-  #act<A extends Acted>(
+  async #act<A extends Acted>(
+    target: Api.Target | typeof THE_PAGE,
     options: Api.CallOptions | undefined,
     work: (actions: Actions) => Promise<A>,
   ): Promise<Api.ActionResult & Omit<A, 'after'>> {
+    if (target !== THE_PAGE) checkTarget(target);
     return this.#calls.waiting(options, async (driver, ms) => {
       const { status } = await driver.ready();
       const { url } = this;
@@ -110,38 +121,42 @@ export class Page implements Api.Page {
   }
 
   click(target: Api.Target, options?: Api.CallOptions): Promise<Api.ActionResult> {
-    return this.#act(options, (actions) => actions.click(target));
+    return this.#act(target, options, (actions) => actions.click(target));
   }
 
   hover(target: Api.Target, options?: Api.CallOptions): Promise<Api.ActionResult> {
-    return this.#act(options, (actions) => actions.hover(target));
+    return this.#act(target, options, (actions) => actions.hover(target));
   }
 
-  fill(target: Api.Target, value: string, options?: Api.CallOptions): Promise<Api.ActionResult> {
-    return this.#act(options, (actions) => actions.fill(target, String(value)));
+  async fill(target: Api.Target, value: string, options?: Api.CallOptions): Promise<Api.ActionResult> {
+    checkArgument('The value', value, 'a string or a number');
+    return this.#act(target, options, (actions) => actions.fill(target, String(value)));
   }
 
-  press(target: Api.Target | null, key: string, options?: Api.CallOptions): Promise<Api.ActionResult> {
-    return this.#act(options, (actions) => actions.press(target, key));
+  async press(target: Api.Target | null, key: string, options?: Api.CallOptions): Promise<Api.ActionResult> {
+    checkArgument('The key', key, 'a string');
+    return this.#act(target === null ? THE_PAGE : target, options, (actions) => actions.press(target, key));
   }
 
-  selectOption(
+  async selectOption(
     target: Api.Target,
     value: string | readonly string[],
     options?: Api.CallOptions,
   ): Promise<Api.ActionResult & { selected: string[] }> {
-    return this.#act(options, (actions) => actions.selectOption(target, [value].flat().map(String)));
+    for (const each of [value].flat()) checkArgument('The option', each, 'a string or a number');
+    return this.#act(target, options, (actions) => actions.selectOption(target, [value].flat().map(String)));
   }
 
-  setChecked(target: Api.Target, checked = true, options?: Api.CallOptions): Promise<Api.ActionResult> {
-    return this.#act(options, (actions) => actions.setChecked(target, checked));
+  async setChecked(target: Api.Target, checked = true, options?: Api.CallOptions): Promise<Api.ActionResult> {
+    checkArgument('checked', checked, 'true or false');
+    return this.#act(target, options, (actions) => actions.setChecked(target, checked));
   }
 
   scroll(
     to: { x?: number; y?: number; target?: Api.Target } = {},
     options?: Api.CallOptions,
   ): Promise<Api.ActionResult> {
-    return this.#act(options, (actions) => actions.scroll(to.x ?? 0, to.y ?? 0, to.target));
+    return this.#act(to.target ?? THE_PAGE, options, (actions) => actions.scroll(to.x ?? 0, to.y ?? 0, to.target));
   }
 
   upload(
@@ -150,7 +165,7 @@ export class Page implements Api.Page {
     options?: Api.CallOptions,
   ): Promise<Api.ActionResult> {
     const { host } = this.#state.context;
-    return this.#act(options, async (actions) =>
+    return this.#act(target, options, async (actions) =>
       actions.upload(target, await Promise.all([files].flat().map((file) => toUploadFile(file, host)))),
     );
   }
@@ -159,18 +174,47 @@ export class Page implements Api.Page {
     this.#state.dialogAnswer = answer;
   }
 
-  evaluate<T = unknown>(script: string, options?: Api.CallOptions): Promise<T> {
-    return this.#calls.run(options, (driver) => evaluate(driver, script) as Promise<T>);
+  async evaluate<T>(
+    script: string | ((argument: never) => unknown),
+    second?: unknown,
+    third?: Api.CallOptions,
+  ): Promise<T> {
+    checkArgument('The script', script, 'a function or a string');
+    const isSource = typeof script === 'string';
+    const source = isSource ? script : callOf(script, second);
+    return this.#calls.run(
+      isSource ? (second as Api.CallOptions) : third,
+      (driver) => evaluate(driver, source) as Promise<T>,
+    );
   }
 
-  waitForSelector(selector: string, options: Api.CallOptions & { visible?: boolean } = {}): Promise<number> {
+  async waitForSelector(
+    selector: string | Read.ElementQuery,
+    options: Api.CallOptions & { visible?: boolean } = {},
+  ): Promise<number> {
+    checkTarget(selector);
     return this.#calls.waiting(options, (driver, ms) =>
       waitForSelector(driver, selector, options.visible ?? false, ms),
     );
   }
 
-  waitForScript(script: string, options?: Api.CallOptions): Promise<void> {
-    return this.#calls.waiting(options, (driver, ms) => waitForScript(driver, script, ms));
+  async waitForScript(script: string | (() => unknown), options?: Api.CallOptions): Promise<void> {
+    checkArgument('The script', script, 'a function or a string');
+    const source = typeof script === 'string' ? script : callOf(script, undefined);
+    return this.#calls.waiting(options, (driver, ms) => waitForScript(driver, source, ms));
+  }
+
+  async waitForResponse(pattern: Api.UrlPattern, options?: Api.CallOptions): Promise<Response> {
+    checkOptions(options);
+    if (this.closed) throw closedError('page');
+    return nextResponse(this.#state, pattern, options);
+  }
+
+  async route(pattern: Api.UrlPattern, handler: Api.RouteHandler): Promise<() => void> {
+    checkArgument('The handler', handler, 'a function');
+    const remove = addRoute(this.#state, pattern, handler);
+    await this.#state.context.interceptAll();
+    return remove;
   }
 
   waitForState(state: Api.LoadState, options?: Api.CallOptions): Promise<void> {
@@ -181,7 +225,8 @@ export class Page implements Api.Page {
     });
   }
 
-  screenshot(options: Api.ScopedOptions & { fullPage?: boolean } = {}): Promise<Uint8Array> {
+  async screenshot(options: Api.ScopedOptions & { fullPage?: boolean } = {}): Promise<Uint8Array> {
+    if (options.target !== undefined) checkTarget(options.target);
     return this.#calls.run(options, async (driver) => {
       const tab = await driver.chromium('a screenshot');
       if (options.target === undefined) return tab.screenshot(options);
@@ -195,27 +240,37 @@ export class Page implements Api.Page {
     return this.#calls.run(options, async (driver) => (await driver.chromium('a PDF')).pdf());
   }
 
-  #read<T>(
+  async #read<T>(
     options: Api.ScopedOptions | undefined,
-    styled: boolean,
+    needsStyles: boolean,
     reader: (view: View, scope?: ReturnType<typeof scopeOf>) => T,
   ): Promise<T> {
+    const target = options?.target;
+    if (target !== undefined) checkTarget(target);
+    const styled = needsStyles || typeof target === 'object';
     return this.#calls.run(options, async (driver: Driver) => {
-      const target = options?.target;
       let view = await driver.view({ styled });
-      const missing = typeof target === 'string' && !read.queryFirst(view.snapshot.root, target);
+      const missing =
+        target !== undefined && typeof target !== 'number' && matchesOf(view.snapshot.root, target).length === 0;
       if (missing && (await driver.moveIfSuspect('an element never came'))) view = await driver.view({ styled });
       return reader(view, target === undefined ? undefined : scopeOf(view, target));
     });
   }
 
-  extract<const S extends Read.ExtractSchema | string>(
-    schema: S,
-    options?: Api.CallOptions,
-  ): Promise<Read.Extracted<S>> {
+  async extract<Result>(schema: Api.Extractor, options?: Api.CallOptions): Promise<Result> {
+    if (typeof schema === 'function') return schema(await this.cheerio(options)) as Result;
+    const parsed = read.parseSchema(schema, this.#state.context.limits);
+    return this.#calls.run(options, (driver) => extract(driver, parsed)) as Promise<Result>;
+  }
+
+  cheerio(options?: Api.CallOptions): Promise<CheerioAPI> {
+    return this.#calls.run(options, cheerioOf);
+  }
+
+  document(options?: Api.CallOptions): Promise<Api.StandardDocument> {
     return this.#calls.run(options, async (driver) => {
-      const parsed = read.parseSchema(schema, this.#state.context.limits);
-      return (await extract(driver, parsed)) as Read.Extracted<S>;
+      const { toDocument } = await import('../copies/document.js');
+      return toDocument((await driver.view({ styled: false })).snapshot) as unknown as Api.StandardDocument;
     });
   }
 

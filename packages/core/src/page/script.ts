@@ -1,3 +1,5 @@
+import { LpError } from '@lp/base/errors';
+
 /**
  * Runs in the page. A script is tried as a program first, whose last expression is its value. One that uses
  * top-level `await` or `return` is not a program, and runs as the body of an async function.
@@ -24,3 +26,30 @@ export const scriptExpression = (script: string): string => `(${RUNNER})(${JSON.
 /** An expression that tells whether a user's script gives a truthy value. A function is called. */
 export const truthExpression = (script: string): string =>
   `Promise.resolve(${scriptExpression(script)}).then((value) => typeof value === 'function' ? value() : value).then(Boolean)`;
+
+function checkArgumentValue(_key: string, value: unknown): unknown {
+  const isLost =
+    ['function', 'symbol', 'bigint'].includes(typeof value) ||
+    value instanceof Map ||
+    value instanceof Set ||
+    value instanceof RegExp ||
+    value instanceof Promise;
+  if (!isLost) return value;
+  throw new LpError('usage', 'The argument of evaluate holds a value that JSON cannot carry.', {
+    hint: 'Pass plain objects, lists, strings, numbers and booleans.',
+  });
+}
+
+/** A script that calls a user's function with an argument. */
+export function callOf(fn: (argument: never) => unknown, argument: unknown): string {
+  const source = String(fn);
+  if (/\{\s*\[native code\]\s*\}$/.test(source))
+    throw new LpError('usage', 'A bound or built-in function has no source to send to the page.', {
+      hint: 'Write the function in place.',
+    });
+  const isMethod = /^(?:async\s+)?(?!function\b|async\b)[\w$]+\s*\(/.test(source);
+  const callee = isMethod ? `Object.values({${source}\n})[0]` : `(${source}\n)`;
+  const json = JSON.stringify(argument, checkArgumentValue);
+  // Compilers such as tsx wrap each named function in a call of their own `__name`.
+  return `((__name) => ${callee}(${json === undefined ? '' : `JSON.parse(${JSON.stringify(json)})`}))((fn) => fn)`;
+}

@@ -1,9 +1,10 @@
 // What a caller does to a document, as data that any engine can do again.
 import { LpError } from '@lp/base/errors';
 import type { Action, EngineDocument } from '@lp/web/engine/contract';
-import { controlOf, isVisible, queryAll, queryFirst } from '@lp/web/read/index';
+import { controlOf, isVisible } from '@lp/web/read/index';
 import type { PageElement } from '@lp/web/read/snapshot';
 import type { ChromiumTab } from '../engines/browser/types.js';
+import { describeTarget, matchesOf } from './target-kinds.js';
 import { follow, type Trail } from './trail.js';
 import type { Target } from './types.js';
 
@@ -25,9 +26,7 @@ export type Step =
   | { type: 'evaluate'; expression: string }
   | { type: 'back' }
   /** A wait that succeeded is a step too: the steps after it rely on what it waited for. */
-  | { type: 'wait'; until: { selector: string } | { expression: string } };
-
-export const describeTarget = (target: Target): string => (typeof target === 'number' ? `node ${target}` : target);
+  | { type: 'wait'; until: { selector: Exclude<Target, number> } | { expression: string } };
 
 export const labelled = (element: PageElement): PageElement =>
   (element.name === 'label' && controlOf(element)) || element;
@@ -39,17 +38,23 @@ export async function doStep(document: EngineDocument, step: Step, handle?: numb
   return step.type === 'back' ? document.back() : undefined;
 }
 
+/** Names and text depend on styles. */
+const snapshotFor = (document: EngineDocument, target: Target) =>
+  typeof target === 'object' && document.engine === 'browser'
+    ? (document as ChromiumTab).styledSnapshot()
+    : document.snapshot();
+
 async function handleAt(document: EngineDocument, { target, trail, throughLabel }: Place): Promise<number | undefined> {
-  const snapshot = await document.snapshot();
-  const matches = typeof target === 'string' ? queryAll(snapshot.root, target) : [];
+  const snapshot = await snapshotFor(document, target);
+  const matches = typeof target === 'number' ? [] : matchesOf(snapshot.root, target);
   const all = throughLabel ? matches.map(labelled) : matches;
   const node = follow(snapshot.root, trail);
   // The selector has the last word: the caller named it, and the trail only records what it matched before.
   if (node && (typeof target === 'number' || all.includes(node as PageElement))) return snapshot.handleOf(node);
   if (all.length === 1) return snapshot.handleOf(all[0] as PageElement);
-  if (all.length === 0 || document.engine !== 'browser') return undefined;
+  if (typeof target === 'number' || all.length === 0 || document.engine !== 'browser') return undefined;
   const styled = await (document as ChromiumTab).styledSnapshot();
-  const visible = queryAll(styled.root, target as string).find(isVisible);
+  const visible = matchesOf(styled.root, target).find(isVisible);
   return visible && styled.handleOf(throughLabel ? labelled(visible) : visible);
 }
 
@@ -62,7 +67,7 @@ export async function prepare(document: EngineDocument, step: Step): Promise<{ h
   if (step.type !== 'wait') return {};
   const isOver =
     'selector' in step.until
-      ? queryFirst((await document.snapshot()).root, step.until.selector)
+      ? matchesOf((await snapshotFor(document, step.until.selector)).root, step.until.selector)[0]
       : (await document.evaluate(step.until.expression).catch(() => undefined))?.value;
   return isOver ? {} : undefined;
 }

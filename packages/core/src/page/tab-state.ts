@@ -41,12 +41,12 @@ export class TabState {
   /** How many of each console message and dialog this document has given, and given again. */
   readonly #told = new Map<string, { first: number; again: number }>();
   readonly #warned = new Set<string>();
-  readonly #lacks: (error: LpError) => void;
+  /** Hears why the document cannot be what Chrome would show. */
+  readonly lacks: (error: LpError) => void;
   #lifetime = new AbortController();
 
-  /** `lacks` hears why the document cannot be what Chrome would show. */
   constructor(context: BrowserContext, lacks: (error: LpError) => void) {
-    this.#lacks = lacks;
+    this.lacks = lacks;
     this.context = context;
     this.engine = context.mode === 'auto' ? 'static' : context.mode;
   }
@@ -135,7 +135,7 @@ export class TabState {
   refused({ kind }: NetRequest, error: LpError): void {
     if (kind === 'document' || kind === 'beacon') return;
     if (LP_REFUSALS.has(error.code) && CONTENT_KINDS.has(kind))
-      this.#lacks(
+      this.lacks(
         new LpError(error.code, `The page needs something that was not loaded. ${error.message}`, {
           hint: `${error.hint} If the page can do without it, name it in --block-urls.`,
         }),

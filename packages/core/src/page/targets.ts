@@ -1,10 +1,11 @@
 import { LpError } from '@lp/base/errors';
-import { checkSelector, flatParent, isElement, isVisible, queryAll } from '@lp/web/read/index';
+import { flatParent, isElement, isVisible } from '@lp/web/read/index';
 import type { AnyNode, PageElement, View } from '@lp/web/read/snapshot';
 import type { Driver } from './driver.js';
 import type { Loaded } from './loaded.js';
-import { describeTarget, labelled } from './steps.js';
+import { labelled } from './steps.js';
 import { styledSnapshot } from './styles.js';
+import { describeTarget, matchesOf } from './target-kinds.js';
 import type { Target } from './types.js';
 
 export interface Found {
@@ -36,19 +37,18 @@ export function notFound(selector: string, url: string): LpError {
 /** The node that a read is limited to: the first visible match, or else the first. */
 export function scopeOf(view: View, target: Target): AnyNode {
   if (typeof target === 'number') return view.nodeOf(target);
-  const all = queryAll(view.snapshot.root, target);
+  const all = matchesOf(view.snapshot.root, target);
   const found = (view.snapshot.styled && all.find(isVisible)) || all[0];
-  if (!found) throw notFound(target, view.snapshot.url);
+  if (!found) throw notFound(describeTarget(target), view.snapshot.url);
   return found;
 }
 
 /** Waits for the element of an action: the first visible match, once it can be used. */
 export async function findTarget(driver: Driver, target: Target, wanted: Wanted, ms: number): Promise<Found> {
-  if (typeof target === 'string') checkSelector(target);
   let problem: string | undefined;
   const found = await driver.waitFor(async (loaded) => {
     const view = loaded.ids.view(await styledSnapshot(loaded, driver.tab.state));
-    const named = typeof target === 'string' ? queryAll(view.snapshot.root, target) : [elementOf(view.nodeOf(target))];
+    const named = typeof target === 'number' ? [elementOf(view.nodeOf(target))] : matchesOf(view.snapshot.root, target);
     const all = named.flatMap((each) => each ?? []).map((each) => (wanted.throughLabel ? labelled(each) : each));
     const element = all.find(isVisible) ?? all.find((each) => wanted.mayBeHidden?.(each));
     problem = element ? wanted.obstacle?.(element) : all.length ? 'is hidden' : undefined;

@@ -4,6 +4,8 @@ import type { Limits } from '@lp/base/limits';
 import type { Cookie, NetworkOptions, RequestRecord } from '@lp/net/types';
 import type { Dialog, DialogAnswer, EngineName, UploadFile } from '@lp/web/engine/contract';
 import type {
+  CheckedSchema,
+  ElementQuery,
   Extracted,
   ExtractSchema,
   Form,
@@ -14,6 +16,7 @@ import type {
   StructuredData,
   TreeOptions,
 } from '@lp/web/read/types';
+import type { CheerioAPI } from 'cheerio';
 import type { FetchOptions, FetchResult } from '../fetch/types.js';
 
 /** Cookies and localStorage, in Playwright's format. */
@@ -46,8 +49,24 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
-/** A CSS selector or a node id. Selectors reach into open shadow roots and frames. */
-export type Target = string | number;
+/** A CSS selector, a node id, or a role, text or label. They reach into open shadow roots and frames. */
+export type Target = string | number | ElementQuery;
+
+/** What to take from a page: a schema, the same as JSON text, or a function of the page in cheerio. */
+export type Extractor = ExtractSchema | string | (($: CheerioAPI) => unknown);
+
+/** The standard `Document`, in a project that has the DOM's types. */
+export type StandardDocument = typeof globalThis extends { document: infer Document } ? Document : unknown;
+
+/** In a string, `*` matches anything, as in `blockUrls`. */
+export type UrlPattern = string | RegExp;
+
+/** Returns a response in place of the server's, `Response.error()` to fail the request, or nothing to let it through. */
+// biome-ignore lint/suspicious/noConfusingVoidType: a handler that only watches has no return statement
+export type RouteHandler = (request: Request) => Response | void | Promise<Response | void>;
+
+/** A cookie needs a `domain` or a `url`. */
+export type NewCookie = Pick<Cookie, 'name' | 'value'> & Partial<Cookie> & ({ domain: string } | { url: string });
 
 export type LoadState = 'domcontentloaded' | 'load' | 'networkalmostidle' | 'networkidle' | 'done';
 
@@ -142,15 +161,29 @@ export interface Page extends AsyncDisposable {
 
   /** The last expression is the value. Top-level `await` and `return` work. The value comes back as JSON gives it. */
   evaluate<T = unknown>(script: string, options?: CallOptions): Promise<T>;
+  /** The function is sent as source, so it sees none of your variables. Its argument and result travel as JSON. */
+  evaluate<Result, Argument = undefined>(
+    fn: (argument: Argument) => Result,
+    argument?: Argument,
+    options?: CallOptions,
+  ): Promise<Awaited<Result>>;
   /** Waits until an element is present, and returns its node id. */
-  waitForSelector(selector: string, options?: CallOptions & { visible?: boolean }): Promise<number>;
-  waitForScript(script: string, options?: CallOptions): Promise<void>;
+  waitForSelector(selector: string | ElementQuery, options?: CallOptions & { visible?: boolean }): Promise<number>;
+  waitForScript(script: string | (() => unknown), options?: CallOptions): Promise<void>;
+  /** Waits for the next response from a URL that matches. Call it before the action that causes the request. */
+  waitForResponse(pattern: UrlPattern, options?: CallOptions): Promise<Response>;
+  /** Shows the handler each later request of this page that matches. Gives a function that ends the route. */
+  route(pattern: UrlPattern, handler: RouteHandler): Promise<() => void>;
   waitForState(state: LoadState, options?: CallOptions): Promise<void>;
 
   screenshot(options?: ScopedOptions & { fullPage?: boolean }): Promise<Uint8Array>;
   pdf(options?: CallOptions): Promise<Uint8Array>;
 
-  extract<const S extends ExtractSchema | string>(schema: S, options?: CallOptions): Promise<Extracted<S>>;
+  extract<const S extends Extractor>(schema: S & CheckedSchema<S>, options?: CallOptions): Promise<Extracted<S>>;
+  /** A copy of the page as it is now, with its passwords masked. Changing it does not change the page. */
+  cheerio(options?: CallOptions): Promise<CheerioAPI>;
+  /** The same copy as a happy-dom document, which runs no script and loads nothing. */
+  document(options?: CallOptions): Promise<StandardDocument>;
   markdown(options?: ScopedOptions & MarkdownOptions): Promise<string>;
   tree(options?: ScopedOptions & TreeOptions): Promise<string>;
   html(options?: ScopedOptions): Promise<string>;
@@ -178,10 +211,13 @@ export interface Browser extends AsyncDisposable {
   /** The open tabs, oldest first, with those that pages opened. */
   pages(): Page[];
   /** Loads and reads one URL in a tab of its own. A failure is in the result's `error`. */
-  fetch<const S extends ExtractSchema | string = ExtractSchema>(
+  fetch<const S extends Extractor | undefined = undefined>(
     url: string,
     options?: FetchOptions<S>,
   ): Promise<FetchResult<S>>;
+  /** Like the standard `fetch`, with this browser's cookies, headers and guards. The body is streamed, and may be of any type. */
+  request(url: string | URL, init?: RequestInit): Promise<Response>;
+  addCookies(cookies: readonly NewCookie[]): Promise<void>;
   storageState(): Promise<StorageState>;
   close(): Promise<void>;
 }

@@ -1,10 +1,12 @@
 import { LpError } from '@lp/base/errors';
 import type { EngineDocument } from '@lp/web/engine/contract';
-import { checkSelector, isVisible, queryAll, queryFirst } from '@lp/web/read/index';
+import { isVisible } from '@lp/web/read/index';
 import type { Driver } from './driver.js';
 import { scriptExpression, truthExpression } from './script.js';
 import type { Step } from './steps.js';
 import { styledSnapshot } from './styles.js';
+import { describeTarget, matchesOf } from './target-kinds.js';
+import type { Target } from './types.js';
 
 function journal({ tab }: Driver, until: Extract<Step, { type: 'wait' }>['until']): void {
   tab.current?.light?.host.journal.addStep({ type: 'wait', until }, tab.state.dialogAnswer);
@@ -17,17 +19,22 @@ function neverCame(driver: Driver, what: string, hint: string): LpError {
   return new LpError('wait_failed', `${what} on ${url}.`, { hint, url });
 }
 
-export async function waitForSelector(driver: Driver, selector: string, visible: boolean, ms: number): Promise<number> {
-  checkSelector(selector);
+export async function waitForSelector(
+  driver: Driver,
+  selector: Exclude<Target, number>,
+  visible: boolean,
+  ms: number,
+): Promise<number> {
+  const styled = visible || typeof selector !== 'string';
   const id = await driver.waitFor(async (loaded) => {
-    const snapshot = await (visible ? styledSnapshot(loaded, driver.tab.state) : loaded.document.snapshot());
-    const element = visible ? queryAll(snapshot.root, selector).find(isVisible) : queryFirst(snapshot.root, selector);
+    const snapshot = await (styled ? styledSnapshot(loaded, driver.tab.state) : loaded.document.snapshot());
+    const element = matchesOf(snapshot.root, selector).find((each) => !visible || isVisible(each));
     return element && loaded.ids.view(snapshot).idOf(element);
   }, ms);
   if (id === undefined)
     throw neverCame(
       driver,
-      `${selector} never ${visible ? 'became visible' : 'appeared'}`,
+      `${describeTarget(selector)} never ${visible ? 'became visible' : 'appeared'}`,
       'Check the selector, and that the step before it worked.',
     );
   journal(driver, { selector });

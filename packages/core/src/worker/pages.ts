@@ -15,7 +15,7 @@ import type { HandlerOptions } from './types.js';
 const FORWARD_MARGIN_MS = 10_000;
 
 const toRow = ({ screenshot, pdf, ...rest }: FetchResult): Row => ({
-  ...rest,
+  ...(rest as Row),
   ...(screenshot && { screenshot: btoa(latin1(screenshot)) }),
   ...(pdf && { pdf: btoa(latin1(pdf)) }),
 });

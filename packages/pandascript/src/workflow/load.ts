@@ -53,11 +53,22 @@ export function describeFailure(thrown: unknown, code: ErrorCode, hint: string, 
   return new LpError(code, placed, { hint });
 }
 
+/** A file that exports a workflow names one, or hands on what another file made. */
+const mayExportWorkflow = (source: string): boolean =>
+  /\bexports?\b/.test(source) && /workflow\w*\s*[(<]|\bexport\s+default\b|\bexport\b[^;]*\bfrom\s*['"]/i.test(source);
+
+const noWorkflow = (file: string) =>
+  new LpError('bad_script', `${file} has no workflow as its default export.`, {
+    hint: "Write: export default workflow('name', async ({ page }, input) => { … }); Run any other program with node or tsx.",
+  });
+
 export async function loadWorkflow(
   file: string,
   options: { tsconfig?: string; maxBytes?: number } = {},
 ): Promise<Workflow> {
   const { text } = await readTextFile(file, { what: 'workflow', maxBytes: options.maxBytes });
+  // Loading a file runs it, and an ordinary program would have done its work by the time it was refused.
+  if (!mayExportWorkflow(text)) throw noWorkflow(file);
   const path = realpathSync(file);
   const parent = pathToFileURL(path).href;
   const { createJiti } = await import('jiti');
@@ -91,7 +102,5 @@ export async function loadWorkflow(
   const [only, another] = new Set(Object.values(exported).filter(isWorkflowObject));
   if (isWorkflowObject(exported.default)) return exported.default;
   if (only && !another) return only;
-  throw new LpError('bad_script', `${file} has no workflow as its default export.`, {
-    hint: "Write: export default workflow('name', async ({ page }, input) => { … });",
-  });
+  throw noWorkflow(file);
 }

@@ -32,5 +32,5 @@ export async function ready(page: PlaywrightPage): Promise<void> {
 /** Reads data from the page by a schema of CSS selectors, once it is ready. */
 export async function extract<const S extends ExtractSchema>(page: PlaywrightPage, schema: S): Promise<Extracted<S>> {
   await ready(page);
-  return (await pageBehind(page)).extract(schema);
+  return (await pageBehind(page)).extract<ExtractSchema>(schema) as Promise<Extracted<S>>;
 }

@@ -37,6 +37,13 @@ export function isPageType(headers: HeaderMap): boolean {
   return UNKNOWN_TYPES.has(essence) || formatOf(essence) !== undefined;
 }
 
+/** Whether a response may be a PDF, as far as its URL and headers tell. */
+export function mayBePdf({ url, headers }: Pick<NetResponse, 'url' | 'headers'>): boolean {
+  const { essence } = parseMimeType(headers['content-type']);
+  const isNamed = /\.pdf($|[?#";])/i.test(url) || /\.pdf($|[";])/i.test(headers['content-disposition'] ?? '');
+  return essence === 'application/pdf' || (essence.endsWith('/octet-stream') && isNamed);
+}
+
 function sniff(bytes: Uint8Array): string {
   if (encodingOfBom(bytes)) return 'text/plain';
   const start = latin1(bytes.subarray(0, 1024));
@@ -71,11 +78,11 @@ const xhtmlAsHtml = (text: string) =>
 
 export const unsupportedType = (type: string, url: string): LpError =>
   new LpError('unsupported_type', `${url} is ${type}, which is not a page.`, {
-    hint: 'lp reads HTML, JSON, XML and plain text. Download other files with a tool such as curl.',
+    hint: 'lp reads HTML, JSON, XML, PDF and plain text. Download other files with browser.request, or a tool such as curl.',
     url,
   });
 
-/** Decodes a response, and wraps JSON, XML and text in HTML as a browser shows them. */
+/** Decodes a response, and wraps JSON, XML and text in HTML as a browser shows them. A PDF gives its text. */
 export async function toDocumentSource(
   { url, status, headers, isPrivate }: Pick<NetResponse, 'url' | 'status' | 'headers' | 'isPrivate'>,
   bytes: Uint8Array,
@@ -83,6 +90,10 @@ export async function toDocumentSource(
 ): Promise<DocumentSource> {
   let { essence, charset } = parseMimeType(headers['content-type']);
   if (UNKNOWN_TYPES.has(essence)) essence = forbidsSniffing(headers) ? 'text/plain' : sniff(bytes);
+  if (essence === 'application/pdf' || mayBePdf({ url, headers })) {
+    const html = await (await import('./pdf.js')).pdfAsHtml(bytes, url);
+    return { url, status, headers, html, encoding: 'UTF-8', referrer, isPrivate };
+  }
   const format = formatOf(essence);
   if (!format) throw unsupportedType(essence, url);
   const encoding = await encodingOf(bytes, format, charset, url);

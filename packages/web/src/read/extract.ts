@@ -1,12 +1,15 @@
 import { LpError } from '@lp/base/errors';
 import { shownAttribute } from './controls.js';
+import { innerHtml } from './html.js';
+import { numberIn } from './number.js';
 import { queryAll } from './query.js';
 import { MatchContext } from './selectors/context.js';
 import type { PageElement, PageRoot, Snapshot } from './snapshot.js';
-import { detached, textOf } from './text.js';
+import { detached, textOf, visibleText } from './text.js';
 import type { ExtractField, ExtractSchema, ExtractSpec } from './types.js';
 import { baseUrlOf, resolveUrl } from './urls.js';
-import { childElements, isElement, isHtml } from './walk.js';
+import { isVisible } from './visibility.js';
+import { childElements, closest, isElement, isHtml } from './walk.js';
 
 /** Lists within lists multiply, so a small schema can ask for more than any page holds. */
 const MOST_VALUES = 2_000_000;
@@ -45,18 +48,14 @@ class Extractor {
     const isList = Array.isArray(spec);
     const item: string | ExtractField = isList ? spec[0] : spec;
     const field = typeof item === 'string' ? { selector: item } : item;
-    const found = field.selector
-      ? queryAll(scope, field.selector, isList ? field.limit : 1, this.context)
-      : isElement(scope)
-        ? [scope]
-        : childElements(scope);
+    const found = this.find(scope, field, isList ? field.limit : 1);
     if (found.length > 0 && !isElement(scope)) this.matched.add(path);
     const values = found.map((element, index) => this.value(element, field, isList ? `${path}[${index}]` : path));
     if (field.required && field.limit !== 0 && (values.length === 0 || values.includes(null))) {
       const cause =
         values.length === 0
           ? `nothing matches ${JSON.stringify(field.selector)}`
-          : `the match has no "${field.attr}" attribute`;
+          : `the match has no ${field.number ? 'number' : `"${field.attr}" attribute`}`;
       throw new LpError('required_missing', `The required field "${path}" is missing: ${cause}.`, {
         hint: 'Check the selector against the page with tree or html, or wait for the element first.',
         url: this.url,
@@ -65,15 +64,44 @@ class Extractor {
     return isList ? values : (values[0] ?? null);
   }
 
-  private value(element: PageElement, { fields, attr, raw }: ExtractField, path: string): unknown {
+  private find(
+    scope: PageRoot | PageElement,
+    { selector, visible }: ExtractField,
+    limit?: number,
+  ): readonly PageElement[] {
+    const itself = isElement(scope) ? [scope] : childElements(scope);
+    const all = selector ? queryAll(scope, selector, visible ? undefined : limit, this.context) : itself;
+    return visible ? all.filter(isVisible).slice(0, limit) : all;
+  }
+
+  private value(
+    element: PageElement,
+    { fields, attr, raw, visible, html, number }: ExtractField,
+    path: string,
+  ): unknown {
     if (++this.values > MOST_VALUES)
       throw new LpError('input_too_large', `The schema gives more than ${MOST_VALUES} values.`, {
         hint: 'Narrow its selectors, or give its lists a "limit".',
         url: this.url,
       });
     if (fields) return this.fields(element, fields, `${path}.`);
-    return attr ? attributeValue(element, attr, raw) : detached(textOf(element).trim());
+    if (html) return innerHtml(element);
+    const text = attr ? attributeValue(element, attr, raw) : detached((visible ? visibleText : textOf)(element).trim());
+    if (!number || text === null) return text;
+    // An attribute is written for programs.
+    const language = attr ? undefined : closest(element, ({ attribs }) => attribs.lang !== undefined)?.attribs.lang;
+    return numberIn(text, language || 'en');
   }
+}
+
+/** Whether a schema asks what is visible, and so needs a styled snapshot. */
+export function asksForVisible(schema: ExtractSchema): boolean {
+  return Object.values(schema)
+    .flat()
+    .some(
+      (field: string | ExtractField) =>
+        typeof field !== 'string' && (field.visible || asksForVisible(field.fields ?? {})),
+    );
 }
 
 /** Reads a schema that `parseSchema` has checked. Throws `required_missing`. */

@@ -67,3 +67,6 @@ export function toHtml({ root }: Snapshot, scope: AnyNode = root, options: PartO
   const { parts, omitted } = partsOf(scope, options);
   return parts.map((part) => serializeNode(part, { scripting: true, masksPasswords: true, omitted })).join('\n');
 }
+
+export const innerHtml = (element: PageElement): string =>
+  serializeChildren(element, { scripting: true, masksPasswords: true });

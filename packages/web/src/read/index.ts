@@ -1,6 +1,7 @@
 export * from './dom.js';
 export { detailsOf, findElements, interactiveElementsOf } from './elements.js';
-export { extract } from './extract.js';
+export { asksForVisible, extract } from './extract.js';
+export { findByQuery } from './find.js';
 export { formsOf } from './forms.js';
 export { toHtml } from './html.js';
 export { linksOf, linkUrls } from './links.js';

@@ -9,8 +9,18 @@ const OPTION_TYPES = new Map([
   ['selector', 'string'],
   ['attr', 'string'],
   ['raw', 'boolean'],
+  ['visible', 'boolean'],
+  ['html', 'boolean'],
+  ['number', 'boolean'],
   ['required', 'boolean'],
 ]);
+
+const CLASHES = [
+  ['html', 'attr'],
+  ['html', 'number'],
+  ['html', 'fields'],
+  ['number', 'fields'],
+];
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -50,12 +60,15 @@ function checkItem(item: unknown, path: string, depth: number): void {
     } else if (!type)
       throw refuse(
         `The schema's "${path}" has an unknown option "${option}".`,
-        `The options are selector, attr, fields, limit, raw and required. Nested names go in "fields", as in {"selector": ".item", "fields": {"${option}": "h2"}}.`,
+        `The options are selector, attr, fields, limit, raw, visible, html, number and required. Nested names go in "fields", as in {"selector": ".item", "fields": {"${option}": "h2"}}.`,
       );
     else if (typeof value !== type)
       throw refuse(`The "${option}" of "${path}" must be a ${type}, not ${kindOf(value)}.`);
     else if (option === 'attr' && value === '') throw refuse(`The "attr" of "${path}" is empty.`);
   }
+  const [one, other] = CLASHES.find((pair) => pair.every((option) => field[option])) ?? [];
+  if (one)
+    throw refuse(`The schema's "${path}" has both "${one}" and "${other}".`, 'Leave one out, or make two fields.');
   if (typeof field.selector === 'string') checkSelectorAt(field.selector, path);
 }
 

@@ -8,6 +8,12 @@ export interface ExtractField {
   limit?: number;
   /** Leaves `href` and `src` as written. */
   raw?: boolean;
+  /** Takes only the matches that a person can see, and their text as it is shown. */
+  visible?: boolean;
+  /** The inner HTML in place of the text. */
+  html?: boolean;
+  /** The first number in the text or attribute, or null. */
+  number?: boolean;
   /** Makes no match a failure. */
   required?: boolean;
 }
@@ -20,9 +26,11 @@ export interface ExtractSchema {
 
 type ExtractedItem<S> = S extends { fields: infer F }
   ? Extracted<F>
-  : S extends { attr: string }
-    ? string | null
-    : string;
+  : S extends { number: true }
+    ? number | null
+    : S extends { attr: string }
+      ? string | null
+      : string;
 
 type ExtractedValue<S> = S extends readonly (infer Item)[]
   ? ExtractedItem<Item>[]
@@ -30,12 +38,34 @@ type ExtractedValue<S> = S extends readonly (infer Item)[]
     ? NonNullable<ExtractedItem<S>>
     : ExtractedItem<S> | null;
 
-/** The result type of a schema. */
-export type Extracted<S> = S extends string
-  ? Record<string, unknown>
-  : string extends keyof S
-    ? Record<string, unknown>
-    : { -readonly [K in keyof S]: ExtractedValue<S[K]> };
+type CheckedItem<Item> = Item extends string
+  ? unknown
+  : { [K in keyof Item]: K extends 'fields' ? CheckedSchema<Item[K]> : K extends keyof ExtractField ? unknown : never };
+
+/** A schema's type is inferred, which lets any key pass. This makes a misspelt option an error. */
+export type CheckedSchema<S> = S extends ExtractSchema
+  ? string extends keyof S
+    ? unknown
+    : { [K in keyof S]: S[K] extends readonly (infer Item)[] ? readonly CheckedItem<Item>[] : CheckedItem<S[K]> }
+  : unknown;
+
+/** The result type of a schema, or of a function that extracts. */
+export type Extracted<S> = S extends undefined
+  ? undefined
+  : S extends (...args: never[]) => infer Result
+    ? Awaited<Result>
+    : S extends string
+      ? Record<string, unknown>
+      : string extends keyof S
+        ? Record<string, unknown>
+        : { -readonly [K in keyof S]: ExtractedValue<S[K]> };
+
+/** A string matches whole words in any case, and an equal one wins. With `exact`, only an equal one matches. */
+export type ElementQuery = { exact?: boolean } & (
+  | { role: string; name?: string | RegExp }
+  | { text: string | RegExp }
+  | { label: string | RegExp }
+);
 
 export interface PartOptions {
   /** Reads only the elements that match this selector, and fails when none does. */

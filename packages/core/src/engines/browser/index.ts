@@ -102,6 +102,7 @@ async function start(settings: ChromiumSettings, connection: Connection): Promis
         ? bind(await openChannel(), host, { is: 'own' })
         : bind(await pool.borrow(url), host, { is: 'lent', pool }),
     existingTabs: () => (borrowed?.pages() ?? []).map((page) => (host) => adopt(page, host, { is: 'found' })),
+    interceptAll: () => interceptor.enable(),
     async pull({ storage } = {}) {
       await sync.syncCookies();
       if (storage && browser.isConnected()) await sync.pullAllStorage();

@@ -99,6 +99,7 @@ export interface ChromiumEngine {
   newTab(host: TabHost): Promise<ChromiumTab>;
   /** For a page at `url` that is read once. It may wait its turn, and get a tab that another has used. */
   lendTab(host: TabHost, url: string): Promise<ChromiumTab>;
+  interceptAll(): Promise<void>;
   /** The tabs that an attached browser already had. */
   existingTabs(): UnboundTab[];
   /** Copies Chromium's cookies to the jar, and with `storage` its localStorage too. */

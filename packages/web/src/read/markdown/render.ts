@@ -61,7 +61,7 @@ export class Renderer {
       if (isText(node)) {
         if (style.visible) this.addText(node.data, style);
       } else if (isElement(node) && this.isShown(node)) {
-        const display = displayOf(node);
+        const display = isTexScript(node) ? 'inline' : displayOf(node);
         const isCell = display === 'table-cell';
         const standsAlone = !isCell && display !== 'inline' && isBlock(display) && display !== 'block math';
         if (standsAlone) this.writer.endLine();

@@ -1,9 +1,8 @@
-// A crawl's output file, with the journal that lets it go on after `kill -9`.
+// The journal that lets a crawl go on after `kill -9`, and the output file that it keeps in step with.
 //
 // A row is written first, and then a line of the journal with the size that the output had reached. On resume, both
 // files are cut back to the last line that is whole and whose row is whole, so no page is lost and no row repeats.
 // A page is named in the journal before its first write leaves, so that no write repeats either.
-import { createHash } from 'node:crypto';
 import {
   appendFileSync,
   closeSync,
@@ -17,11 +16,14 @@ import {
   truncateSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
-import { LpError, makeFolder, stateDir, writeError } from '@lp/core/base';
-import type { History, Step } from '@lp/core/crawler';
-import { addCounts, type Counts, countsOf } from './tally.js';
+import { LpError } from '@lp/base/errors';
+import { writeError } from '@lp/base/files/atomic';
+import { makeFolder } from '@lp/base/files/folder';
+import { addCounts, type Counts, countsOf } from './counts.js';
+import type { History } from './crawler.js';
+import type { Step } from './types.js';
 
 const VERSION = 2;
 
@@ -32,9 +34,8 @@ interface Entry extends Omit<Step, 'row'> {
 }
 
 /** What an earlier run did. */
-export interface Past<Settings> extends Omit<History, 'rows'> {
+export interface Past<Settings> extends History {
   settings: Settings;
-  counts: Counts;
 }
 
 function isRunning(pid: number): boolean {
@@ -50,21 +51,18 @@ function isRunning(pid: number): boolean {
 
 function parseLine(line: string) {
   try {
-    return JSON.parse(line);
+    const parsed = JSON.parse(line);
+    return typeof parsed === 'object' ? parsed : undefined;
   } catch {
     return undefined;
   }
 }
 
-const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-
-const pathOf = (output: string, workdir: string | undefined) =>
-  join(stateDir(workdir, 'crawl'), createHash('sha256').update(resolve(output)).digest('hex').slice(0, 16));
+const sizeOf = (path: string | undefined) => (path && statSync(path, { throwIfNoEntry: false })?.size) || 0;
 
 export class Journal<Settings> {
   past: Past<Settings> | undefined;
-  readonly #output: string;
-  readonly #workdir: string | undefined;
+  readonly #output: string | undefined;
   readonly #path: string;
   readonly #descriptors = new Map<string, number>();
   #outputSize = 0;
@@ -72,16 +70,16 @@ export class Journal<Settings> {
   /** Named in the part of the journal that `open` cuts off. */
   #cutWriters: string[] = [];
 
-  /** Claims the output, which only one crawl may write at a time. */
-  constructor(output: string, workdir: string | undefined) {
+  /** Claims the files, which only one crawl may write at a time. */
+  constructor(path: string, output?: string) {
     this.#output = output;
-    this.#workdir = workdir;
-    this.#path = pathOf(output, workdir);
+    this.#path = path;
+    makeFolder(dirname(path));
     const lock = `${this.#path}.pid`;
     const owner = existsSync(lock) ? Number(readFileSync(lock, 'utf8')) : 0;
     if (isRunning(owner))
-      throw new LpError('busy', `Another crawl (process ${owner}) is writing ${output}.`, {
-        hint: `Wait for it, or choose another --output. If that process is no crawl, delete ${lock}.`,
+      throw new LpError('busy', `Another crawl (process ${owner}) is writing ${output ?? path}.`, {
+        hint: `Wait for it, or choose another file. If that process is no crawl, delete ${lock}.`,
       });
     writeFileSync(lock, String(process.pid));
   }
@@ -109,9 +107,9 @@ export class Journal<Settings> {
       if (parsed?.writer) writers.add(parsed.writer);
       isCut ||= !parsed || parsed.size > outputSize;
       if (isCut) continue;
-      if ('version' in parsed) {
+      if ('version' in parsed && 'settings' in parsed) {
         if (parsed.version > VERSION)
-          throw new LpError('bad_file', `A newer lp began the crawl into ${this.#output}.`, {
+          throw new LpError('bad_file', `A newer lp began the crawl into ${this.#output ?? this.#path}.`, {
             hint: 'Resume it with that version.',
           });
         past = { steps: [], writers, counts: {}, ...past, settings: parsed.settings };
@@ -125,17 +123,22 @@ export class Journal<Settings> {
       if (parsed.writer) kept.add(parsed.writer);
     }
     this.#cutWriters = [...writers].filter((key) => !kept.has(key));
+    if (!past && journalSize > 0 && this.#output === undefined)
+      throw new LpError('bad_file', `${this.#path} is not the journal of a crawl.`, {
+        hint: 'Name a new file, or delete this one.',
+      });
     this.past = past;
     return past;
   }
 
-  open(settings: Settings, seeds: Step, head: string): void {
+  open(settings: Settings, seeds: Step, head = ''): void {
     rmSync(`${this.#path}.done`, { force: true });
     // The journal is cut first: a journal that ran ahead of its output could later be taken to match it.
     for (const [path, size] of [
       [this.#path, this.#journalSize],
       [this.#output, this.#outputSize],
     ] as const) {
+      if (path === undefined) continue;
       try {
         makeFolder(dirname(path));
         const descriptor = openSync(path, 'a');
@@ -147,19 +150,12 @@ export class Journal<Settings> {
     }
     this.#append(this.#path, `${JSON.stringify({ version: VERSION, settings })}\n`);
     for (const key of this.#cutWriters) this.recordWriter(key);
-    this.record(seeds, '');
+    this.record(seeds);
     if (this.#outputSize === 0) this.record({ done: [], found: [] }, head);
   }
 
-  record(step: Step, text: string): void {
-    try {
-      this.#append(this.#output, text);
-    } catch (error) {
-      // A full disk must not leave half a row.
-      truncateSync(this.#output, this.#outputSize);
-      throw error;
-    }
-    this.#outputSize += Buffer.byteLength(text);
+  record(step: Step, text = ''): void {
+    if (this.#output !== undefined) this.#appendRow(this.#output, text);
     const { row: _row, ...rest } = step;
     const entry: Entry = { ...rest, counts: countsOf(step), size: this.#outputSize };
     this.#append(this.#path, `${JSON.stringify(entry)}\n`);
@@ -170,23 +166,34 @@ export class Journal<Settings> {
   }
 
   /** Puts the closed output, with its journal, in the place of another. */
-  moveTo(output: string): void {
-    const path = pathOf(output, this.#workdir);
+  replace(other: Journal<Settings>): void {
+    const path = other.#path;
     // The old journal goes first, as it must never be taken to describe the new rows.
     rmSync(path, { force: true });
-    renameSync(this.#output, output);
+    if (this.#output && other.#output) renameSync(this.#output, other.#output);
     renameSync(`${this.#path}.done`, `${path}.done`);
     renameSync(this.#path, path);
   }
 
   discard(): void {
-    for (const path of [this.#output, this.#path, `${this.#path}.done`]) rmSync(path, { force: true });
+    for (const path of [this.#output, this.#path, `${this.#path}.done`]) if (path) rmSync(path, { force: true });
   }
 
   close(finished: boolean): void {
     for (const descriptor of this.#descriptors.values()) closeSync(descriptor);
-    if (finished) writeFileSync(`${this.#path}.done`, '');
+    if (finished && this.#output) writeFileSync(`${this.#path}.done`, '');
     rmSync(`${this.#path}.pid`, { force: true });
+  }
+
+  #appendRow(output: string, text: string): void {
+    try {
+      this.#append(output, text);
+    } catch (error) {
+      // A full disk must not leave half a row.
+      truncateSync(output, this.#outputSize);
+      throw error;
+    }
+    this.#outputSize += Buffer.byteLength(text);
   }
 
   #append(path: string, text: string): void {
