@@ -8,6 +8,7 @@ const SUMMARIES: Record<string, string> = {
   throughput: 'Pages a second, CPU and memory, beside Chromium and other tools (the default)',
   fidelity: "How often lp's answer equals Chromium's, and how often it stays light",
   main: "How much of each page's own text --main keeps, and how much else it lets in",
+  layout: "How many of dom's boxes are where Chromium has them, and why the rest are not",
   mcp: 'Time, memory and tokens of two tasks over MCP, beside @playwright/mcp',
   heal: 'How often a script survives a changed page',
   agent: 'The cost of plain-English steps, on a first run and on replay',

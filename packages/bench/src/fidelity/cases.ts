@@ -35,6 +35,17 @@ function localPage(root: string, file: string): Case {
   return { name: parts.join('/'), kind: 'page', root, url: `/${parts.map(encodeURIComponent).join('/')}`, steps: [] };
 }
 
+/** The same page, served from a folder further up. */
+export function servedFrom(folder: string, page: Case): Case {
+  if (page.root === undefined || page.kind === 'app') return page;
+  const [root, file] = [resolve(folder), join(page.root, decodeURIComponent(page.url))];
+  if (relative(root, file).startsWith('..'))
+    throw new LpError('usage', `${file} is not inside ${folder}.`, {
+      hint: 'Give --root a folder that holds every page.',
+    });
+  return localPage(root, file);
+}
+
 function isStep(step: unknown): step is Step {
   if (!Array.isArray(step)) return false;
   const [name, ...args] = step;
