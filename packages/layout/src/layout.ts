@@ -8,6 +8,7 @@ import { borderBox, clipOf, containerOf, contentBox, holdsFixed, paddingBox } fr
 import { type Aspect, doubtOf } from './geometry/doubts.js';
 import { fragmentsOf, Geometry } from './geometry/geometry.js';
 import { cutoutOf, hitTest } from './geometry/hit-test.js';
+import { probe } from './geometry/probe.js';
 import {
   boundsOf,
   EMPTY_RECT,
@@ -31,6 +32,7 @@ import { Drawing, outerSvgOf } from './svg/drawing.js';
 import { fontOf } from './text/fonts.js';
 import { Box, type Edges, type Lack, originOf, type Rect, TextBox } from './tree/box.js';
 import { BoxTree, type TreeHost } from './tree/box-tree.js';
+import { Stale } from './tree/stale.js';
 
 export type { Aspect } from './geometry/doubts.js';
 export type { Point } from './geometry/rects.js';
@@ -52,16 +54,22 @@ export interface LayoutHost extends TreeHost {
   updateStyles?(): void;
   /** Gives the styles the size of each query container. True if one has changed. */
   resizeContainers?(sizeOf: (container: PageElement) => Size | undefined): boolean;
+  hasContainers?(): boolean;
   onScroll?(scroller: Scroller): void;
 }
 
 /** Each round settles one more level of nested query containers. */
 const MAX_CONTAINER_ROUNDS = 16;
+/** A page that asks more often than this is better served by one layout of it all. */
+const MAX_PROBES = 50;
 const OFFSET_PARENTS = new Set(['td', 'th', 'table']);
 
 export class Layout {
   private readonly tree: BoxTree;
   private readonly geometry = new Geometry();
+  private probesLeft = MAX_PROBES;
+  /** While it is set, only what this element's size needs has been laid out. */
+  private probed: PageElement | undefined;
 
   constructor(
     private readonly document: PageRoot,
@@ -72,12 +80,12 @@ export class Layout {
 
   /** Call it for every mutation of the document. */
   mutated(mutation: Mutation): void {
-    this.tree.mutated(mutation);
+    this.tree.marks.mutated(mutation);
   }
 
   /** Call it when an element's style is another object, or its image has come. */
   restyled(element: PageElement): void {
-    this.tree.restyled(element);
+    this.tree.marks.add(element, Stale.Itself);
   }
 
   /** Goes up whenever a box may have moved or changed size, other than by scrolling. */
@@ -86,7 +94,28 @@ export class Layout {
     return this.geometry.pass;
   }
 
+  /** Runs `read`, which asks nothing but this aspect of this element. That may spare the layout of the document. */
+  reading<Result>(element: PageElement, aspect: Aspect, read: () => Result): Result {
+    if ((aspect !== 'width' && aspect !== 'size') || this.probesLeft <= 0) return read();
+    this.probesLeft--;
+    this.host.updateStyles?.();
+    this.tree.update();
+    this.geometry.pass++;
+    const [box, { viewport }] = [this.tree.boxOf(element), this.tree];
+    const { width, height } = this.host.viewport();
+    const suffices =
+      !box || (viewport && probe(box, viewport, { width, height, baseHeight: height }, aspect === 'width'));
+    if (!suffices || this.host.hasContainers?.()) return read();
+    this.probed = element;
+    try {
+      return read();
+    } finally {
+      this.probed = undefined;
+    }
+  }
+
   private update(): Box | undefined {
+    this.probesLeft = 0;
     const sizeOf = (container: PageElement) => {
       const box = this.settled(container);
       return box && contentBox(box);
@@ -111,6 +140,7 @@ export class Layout {
   }
 
   private boxOf(node: Scroller): Box | undefined {
+    if (this.probed && node === this.probed) return this.settled(this.probed);
     const viewport = this.update();
     return isElement(node) ? this.settled(node) : viewport;
   }

@@ -1,5 +1,6 @@
 import { DEFAULT_LIMITS } from '@lp/base/limits';
 import { BLOCK } from '@lp/layout/modes/block';
+import { Box } from '@lp/layout/tree/box';
 import { parseHtml } from '@lp/web/html/parse';
 import { filterElements, isText } from '@lp/web/read/walk';
 import { insert, remove, setAttribute, setData } from '@lp/web/tree/mutate';
@@ -8,8 +9,9 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { open } from './support/open.js';
 import { Dice, generate, KINDS, pageOf } from './support/pages.js';
 
+const SEEDS = 6;
 const HTML = 'http://www.w3.org/1999/xhtml';
-const isMovable = ({ name }) => name === 'div' || name === 'span';
+const isMovable = ({ name }) => name === 'div' || name === 'span' || name === 'p';
 
 /** Makes the same change to any copy of a page. */
 function change(page: ReturnType<typeof open>, seed: number, styles: string[]) {
@@ -26,7 +28,7 @@ function change(page: ReturnType<typeof open>, seed: number, styles: string[]) {
   else if (kind === 3 && isMovable(one)) {
     const added = createElement('div', HTML);
     insert(added, createText('added'));
-    insert(one, added);
+    insert(dice.chance(0.5) ? one : page.elements()[2], added);
   } else if (kind === 4)
     setAttribute(
       one,
@@ -48,8 +50,9 @@ afterEach(() => void vi.restoreAllMocks());
 
 describe('a layout that follows changes', () => {
   test.each(Object.keys(KINDS))('equals a fresh one on %s pages', (kind) => {
-    for (let seed = 1; seed <= 8; seed++) {
-      const html = pageOf(generate(kind as keyof typeof KINDS, seed));
+    for (let seed = 1; seed <= SEEDS; seed++) {
+      const html =
+        pageOf(generate(kind as keyof typeof KINDS, seed)) + '<p>one of many</p>\n'.repeat(seed % 2 ? 0 : 12);
       const styles = filterElements(parseHtml(html, 'about:blank', DEFAULT_LIMITS), isMovable).map(
         ({ attribs }) => attribs.style ?? '',
       );
@@ -60,6 +63,47 @@ describe('a layout that follows changes', () => {
       }
       expect(readings(followed), `seed ${seed}`).toEqual(readings(fresh));
     }
+  });
+
+  test.each(Object.keys(KINDS))(
+    'gives the same sizes from a part of the layout as from all of it, on %s pages',
+    (kind) => {
+      for (let seed = 1; seed <= SEEDS; seed++) {
+        const html = pageOf(generate(kind as keyof typeof KINDS, seed));
+        const whole = open(html);
+        const dice = new Dice(seed);
+        const part = open(html);
+        for (const [aspect, side] of [
+          ['width', 'width'],
+          ['width', 'width'],
+          ['size', 'height'],
+        ] as const) {
+          const at = dice.int(0, whole.elements().length - 1);
+          const element = part.elements()[at];
+          const size = part.layout.reading(element, aspect, () => part.layout.offsetRect(element)[side]);
+          expect(size, `seed ${seed}, element ${at}`).toBe(whole.layout.offsetRect(whole.elements()[at])[side]);
+        }
+        expect(readings(part), `seed ${seed}`).toEqual(readings(whole));
+      }
+    },
+  );
+
+  test('does the same work for each row that is added and measured, however many there are', () => {
+    const { layout, byId } = open('<!doctype html><div id=list></div>');
+    const workFor = (rows: number) => {
+      const reads = vi.spyOn(Box.prototype, 'marginWidth', 'get');
+      for (let row = 0; row < rows; row++) {
+        const added = createElement('p', HTML);
+        insert(added, createText('row'));
+        insert(byId('list'), added);
+        expect(layout.offsetRect(added).height).toBe(18);
+      }
+      const { length } = reads.mock.calls;
+      reads.mockRestore();
+      return length;
+    };
+    const [, early, , late] = [20, 10, 100, 10].map(workFor);
+    expect(late).toBe(early);
   });
 
   test('lays out only the box that changed, and its ancestors', () => {

@@ -20,19 +20,19 @@ export const measured = (node: Scroller, ...aspects: Aspect[]) => shownLayoutOf(
 
 const scrollerAt = (world: World, number: number): Scroller => world.parent(number);
 
-type Member = [aspects: Aspect[], read: (layout: Layout, element: PageElement) => number];
+type Member = [aspect: Aspect, read: (layout: Layout, element: PageElement) => number];
 
 const MEMBERS = {
-  offsetLeft: [['position'], (layout, element) => layout.offsetRect(element).x],
-  offsetTop: [['position'], (layout, element) => layout.offsetRect(element).y],
-  offsetWidth: [['width'], (layout, element) => layout.offsetRect(element).width],
-  offsetHeight: [['size'], (layout, element) => layout.offsetRect(element).height],
-  clientLeft: [[], (layout, element) => layout.clientRect(element).x],
-  clientTop: [[], (layout, element) => layout.clientRect(element).y],
-  clientWidth: [['width'], (layout, element) => layout.clientRect(element).width],
-  clientHeight: [['size'], (layout, element) => layout.clientRect(element).height],
-  scrollWidth: [['content'], (layout, element) => layout.scrollSize(element).width],
-  scrollHeight: [['content'], (layout, element) => layout.scrollSize(element).height],
+  offsetLeft: ['position', (layout, element) => layout.offsetRect(element).x],
+  offsetTop: ['position', (layout, element) => layout.offsetRect(element).y],
+  offsetWidth: ['width', (layout, element) => layout.offsetRect(element).width],
+  offsetHeight: ['size', (layout, element) => layout.offsetRect(element).height],
+  clientLeft: ['width', (layout, element) => layout.clientRect(element).x],
+  clientTop: ['width', (layout, element) => layout.clientRect(element).y],
+  clientWidth: ['width', (layout, element) => layout.clientRect(element).width],
+  clientHeight: ['size', (layout, element) => layout.clientRect(element).height],
+  scrollWidth: ['content', (layout, element) => layout.scrollSize(element).width],
+  scrollHeight: ['content', (layout, element) => layout.scrollSize(element).height],
 } satisfies Record<string, Member>;
 
 export type Measure = keyof typeof MEMBERS;
@@ -95,7 +95,7 @@ function isInShownFrame(node: AnyNode): boolean {
 /** What `getComputedStyle` takes from layout. Undefined where the computed value stands, which then costs no layout. */
 export function usedValueOf(element: PageElement, style: ComputedStyle, property: string): string | undefined {
   const aspect = aspectOfUsedValue(style, property);
-  return aspect && measured(element, aspect)?.usedValue(element, property);
+  return aspect && shownLayoutOf(element)?.read(element, aspect, (layout) => layout.usedValue(element, property));
 }
 
 export const geometry = {
@@ -109,9 +109,8 @@ export const geometry = {
     const element = world.element(number);
     if (standsForViewport(element) && (member === 'clientWidth' || member === 'clientHeight'))
       return layoutOf(element)?.viewport[member === 'clientWidth' ? 'width' : 'height'] ?? 0;
-    const [aspects, read] = MEMBERS[member];
-    const layout = measured(element, ...aspects);
-    return layout ? read(layout, element) : 0;
+    const [aspect, read] = MEMBERS[member];
+    return shownLayoutOf(element)?.read(element, aspect, (layout) => read(layout, element)) ?? 0;
   },
   offsetParent(world: World, number: number): number {
     const element = world.element(number);

@@ -91,6 +91,7 @@ export class DocumentLayout {
         styles.resize(this.viewport);
         styles.update();
       },
+      hasContainers: () => styles.hasContainers,
       resizeContainers: (sizeOf) => styles.resizeContainers(sizeOf),
       imageSize: (image) => {
         const size = this.imageSize(image);
@@ -131,6 +132,17 @@ export class DocumentLayout {
     for (const aspect of aspects) noteLack(this.#lackIn(node, aspect));
     if (aspects.includes('position')) noteLack(this.#scrollLack);
     return this.layout;
+  }
+
+  /** Like `measured`, for one read of one aspect, which may take less than a whole layout. */
+  read<Result>(element: PageElement, aspect: Aspect, read: (layout: Layout) => Result): Result {
+    this.#layout ??= this.#start();
+    const layout = this.#layout;
+    const quick = layout.reading(element, aspect, () =>
+      layout.lackIn(element, aspect) ? undefined : { result: read(layout) },
+    );
+    const isOfScrolling = aspect === 'position' && !this.isAtRest;
+    return quick && !isOfScrolling ? quick.result : read(this.measured(element, aspect));
   }
 
   load(images: PageElement[]): void {

@@ -1,8 +1,8 @@
 // Containing blocks, the areas of a box, and transforms.
-import { type ComputedStyle, resolveLength } from '@lp/web/css/style';
+import { resolveLength } from '@lp/web/css/style';
 import { matrixOf } from '@lp/web/css/values/transforms';
 import { Box, originOf, type Rect } from '../tree/box.js';
-import { hasLayoutContainment } from '../tree/make.js';
+import { hasLayoutContainment, isTransformed } from '../tree/make.js';
 import { inset, type Matrix, multiply, translation } from './rects.js';
 
 const NO_BOXES: readonly Box[] = [];
@@ -10,9 +10,6 @@ const NO_BOXES: readonly Box[] = [];
 export const borderBox = ({ width, height }: Box): Rect => ({ x: 0, y: 0, width, height });
 export const paddingBox = (box: Box): Rect => inset(borderBox(box), box.border);
 export const contentBox = (box: Box): Rect => inset(paddingBox(box), box.padding);
-
-const isTransformed = ({ transform, translate, rotate, scale }: ComputedStyle): boolean =>
-  transform.length + translate.length + rotate.length + scale.length > 0;
 
 /** Whether it is the containing block even of fixed descendants. */
 export function holdsFixed(box: Box): boolean {
@@ -71,7 +68,7 @@ export function positionedBy(box: Box): readonly Box[] {
 /** From the corner of its border box, or undefined if it has none. */
 export function transformOf(box: Box): Matrix | undefined {
   const { style, width, height } = box;
-  if (box.isInline || !isTransformed(style)) return undefined;
+  if (!box.isMoved || box.isInline || !isTransformed(style)) return undefined;
   const [x, y] = [resolveLength(style.transformOrigin[0], width), resolveLength(style.transformOrigin[1], height)];
   const list = [style.translate, style.rotate, style.scale, style.transform].flatMap((each) =>
     each === '3d' ? [] : each,

@@ -7,8 +7,11 @@ import { containingBlockOf } from './containers.js';
 /** `size` is both sides, `position` the place in the viewport, `content` all that is inside, and `transform` those around it. */
 export type Aspect = 'width' | 'size' | 'position' | 'content' | 'transform';
 
+/** Children that have not been made have had no say in any size. */
 const inFlow = (box: Box): Box[] =>
-  box.children.filter((child): child is Box => child instanceof Box && child.level !== 'out-of-flow');
+  (box.isBuilt ? box.children : []).filter(
+    (child): child is Box => child instanceof Box && child.level !== 'out-of-flow',
+  );
 
 const hasFixedWidth = (box: Box): boolean =>
   typeof box.style.width === 'number' && !box.isInline && box.mode.name !== 'table';

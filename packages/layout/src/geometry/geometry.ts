@@ -236,6 +236,31 @@ export class Geometry {
     // The content of a scroller ends with its padding.
     const addPadded = (rect: Rect) => box.scrolls && add(outset(rect, { ...box.padding, left: 0, top: 0 }));
     const addBox = (child: Box) => {
+      if (child.level !== 'out-of-flow' && child.parent === box && !child.isMoved) {
+        // The same as below, for the many children that are where the flow put them and have no overflow.
+        const { x, width, height, margin, reach: inner = this.reachOf(child) } = child;
+        const y = child.y + box.contentShift;
+        if (
+          inner.left >= 0 &&
+          inner.top >= 0 &&
+          inner.right <= width &&
+          inner.bottom <= height &&
+          !child.area &&
+          x >= 0 &&
+          y >= 0 &&
+          width * height > 0
+        ) {
+          reach.right = Math.max(
+            reach.right,
+            x + width + (box.scrolls ? Math.max(0, margin.right + box.padding.right) : 0),
+          );
+          reach.bottom = Math.max(
+            reach.bottom,
+            y + height + (box.scrolls ? Math.max(0, margin.bottom + box.padding.bottom) : 0),
+          );
+          return;
+        }
+      }
       const { x, y } = this.flowOffset(child);
       const extent = hasLayoutContainment(child.style) ? borderBox(child) : this.extentOf(child);
       if (extent.width > 0 && extent.height > 0) add(shifted(mapRect(transformOf(child) ?? IDENTITY, extent), x, y));

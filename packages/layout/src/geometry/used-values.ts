@@ -90,14 +90,18 @@ for (const side of SIDES) {
   });
 }
 
+function aspectOfInset({ position }: ComputedStyle, inset: Offset): Aspect | undefined {
+  if (position === 'static' || typeof inset === 'number') return undefined;
+  return position === 'relative' || inset !== 'auto' ? 'size' : 'position';
+}
+
 /** What a property's used value is measured from. Undefined where the style alone gives it. */
 export function aspectOfUsedValue(style: ComputedStyle, property: string): Aspect | undefined {
   if (!READERS.has(property) || style.display === 'none') return undefined;
   const [group, side] = property.split('-') as [string, Side];
   if (group === 'margin' || group === 'padding')
     return typeof style[`${group}${capitalized(side)}`] === 'number' ? undefined : 'width';
-  if (SIDES.includes(property as Side))
-    return style.position === 'static' || typeof style[property as Side] === 'number' ? undefined : 'position';
+  if (SIDES.includes(property as Side)) return aspectOfInset(style, style[property as Side]);
   if (property === 'transform')
     return style.transform !== '3d' && style.transform.some((matrix) => matrix.some(isPercentage)) ? 'size' : undefined;
   if (group === 'grid') return style.display.endsWith('grid') ? 'content' : undefined;

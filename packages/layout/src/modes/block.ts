@@ -6,7 +6,7 @@ import { blockWidths } from './block-widths.js';
 import { Floats, moved } from './floats.js';
 import { layOut } from './lay-out.js';
 import { LineBreaker } from './lines.js';
-import { flowOf, Run } from './pieces.js';
+import { type Ending, type Flow, flowOf, Run } from './pieces.js';
 import { resolveEdges, snap, usedWidth } from './sizing.js';
 
 /** The elements whose default margins are quirky. */
@@ -51,6 +51,12 @@ function alignmentIn(parent: Box, child: Box): number {
   return textAlign === '-webkit-right' ? 1 : 0;
 }
 
+/** The baseline that a child gives an inline block. */
+function lastBaselineOf(child: Box): number | undefined {
+  if (child.mode.name !== 'block') return child.mode.name === 'table' ? undefined : child.firstBaseline;
+  return child.scrolls ? child.height + child.margin.bottom : child.lastBaseline;
+}
+
 class BlockFlow {
   /** The bottom of the last content, from the top of the border box. */
   private y: number;
@@ -75,16 +81,62 @@ class BlockFlow {
   /** Returns the height of the content. */
   layOut(): number {
     const { box } = this;
-    const { segments, inlines } = flowOf(box);
-    for (const inline of inlines) inline.fragments = [];
-    box.marginsAbove = NO_MARGINS;
-    box.lines = undefined;
-    for (const segment of segments) {
-      if (segment instanceof Run) this.addLines(segment);
-      else this.addBlock(segment);
+    const flow = flowOf(box);
+    const { segments, ending } = flow;
+    flow.ending = undefined;
+    const isPlain = this.floats.isEmpty && box.documentMode !== 'quirks' && !hasOutsideMarker(box);
+    const hasOnlyBlocks =
+      (isPlain && ending !== undefined && this.resume(segments as Box[], ending)) || this.addAll(flow);
+    if (isPlain && hasOnlyBlocks && this.floats.own.length === 0 && !this.atTop) {
+      const { inner, y, margins } = this;
+      flow.ending = { inner, left: box.insetLeft, top: box.insetTop, y, margins, from: segments.length, to: -1 };
     }
     if (box.firstBaseline === undefined && hasOutsideMarker(box)) this.addMarkerLine();
     return this.finish();
+  }
+
+  /** Returns whether there was nothing but blocks. */
+  private addAll({ segments, inlines }: Flow): boolean {
+    let hasOnlyBlocks = inlines.length === 0;
+    for (const inline of inlines) inline.fragments = [];
+    this.box.marginsAbove = NO_MARGINS;
+    this.box.lines = undefined;
+    for (const segment of segments) {
+      hasOnlyBlocks &&= !(segment instanceof Run);
+      if (segment instanceof Run) this.addLines(segment);
+      else this.addBlock(segment);
+    }
+    return hasOnlyBlocks;
+  }
+
+  /** Lays out the blocks that changed, and only moves those after them. False if it has to start from the top. */
+  private resume(blocks: Box[], ending: Ending): boolean {
+    const { box, inner } = this;
+    const previous = blocks[ending.from - 1];
+    const isSameRoom =
+      inner.width === ending.inner.width &&
+      inner.baseHeight === ending.inner.baseHeight &&
+      box.insetLeft === ending.left &&
+      box.insetTop === ending.top;
+    if (!previous || previous.collapsesThrough || !isSameRoom) return false;
+    this.atTop = this.isEmpty = false;
+    this.y = previous.y + previous.height;
+    this.margins = marginsOf(previous, 'bottom');
+    for (let at = ending.from; at < blocks.length; at++) {
+      const block = blocks[at] as Box;
+      const before = block.y;
+      this.addBlock(block);
+      if (at <= ending.to || block.collapsesThrough || this.floats.own.length > 0) continue;
+      const shift = block.y - before;
+      if (shift !== 0) for (let rest = at + 1; rest < blocks.length; rest++) (blocks[rest] as Box).y += shift;
+      [this.y, this.margins] = [ending.y + shift, ending.margins];
+      break;
+    }
+    box.firstBaseline = box.lastBaseline = undefined;
+    const first = blocks.find(({ firstBaseline }) => firstBaseline !== undefined);
+    for (const block of [first, blocks.findLast((each) => lastBaselineOf(each) !== undefined)])
+      if (block) this.takeBaselines(block);
+    return true;
   }
 
   private positionAfter(margins: Margins): number {
@@ -195,10 +247,7 @@ class BlockFlow {
   private takeBaselines(child: Box): void {
     const { box } = this;
     if (child.firstBaseline !== undefined) box.firstBaseline ??= child.y + child.firstBaseline;
-    if (child.mode.name === 'table') return;
-    const isBlock = child.mode.name === 'block';
-    const own = isBlock ? child.lastBaseline : child.firstBaseline;
-    const last = isBlock && child.scrolls ? child.height + child.margin.bottom : own;
+    const last = lastBaselineOf(child);
     if (last !== undefined) box.lastBaseline = child.y + last;
   }
 
@@ -238,6 +287,18 @@ function lineBottomsOf(box: Box): number[] {
     segment instanceof Run || segment.independent ? [] : lineBottomsOf(segment).map((bottom) => bottom + segment.y),
   );
   return [...(box.lines ?? []).map(({ y, height }) => y + height), ...inner].sort((a, b) => a - b);
+}
+
+/** Tells a block that one of the blocks in it has changed, or with nothing `before`, has been added at its end. */
+export function replaceInFlow(box: Box, before: Box | undefined, after: Box): void {
+  const flow = box.prepared as Flow | undefined;
+  box.forget();
+  if (!flow?.ending) return;
+  const { segments, ending } = flow;
+  const at = before ? segments.lastIndexOf(before) : segments.length;
+  segments[at] = after;
+  [ending.from, ending.to] = [Math.min(ending.from, at), Math.max(ending.to, at)];
+  box.prepared = flow;
 }
 
 export const BLOCK: Mode = {

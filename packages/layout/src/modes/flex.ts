@@ -112,8 +112,11 @@ class FlexLayout {
 
   layOut(): number {
     const { box, inner, isRow } = this;
-    const lines = this.collectLines(itemsOf(box).map((child) => this.itemFor(child)));
+    const linesOf = (mayShrink: boolean) =>
+      this.collectLines(itemsOf(box).map((child) => this.itemFor(child, mayShrink)));
+    let lines = linesOf(false);
     const longest = largest(lines, ({ items }) => sum(items, outerMain) + this.mainGap * (items.length - 1));
+    if (isRow && longest > inner.width) lines = linesOf(true);
     const main = isRow ? inner.width : (inner.height ?? clamp(longest, inner.minHeight, inner.maxHeight));
     for (const line of lines) {
       resolveFlexibleLengths(line.items, main - this.mainGap * (line.items.length - 1));
@@ -136,7 +139,7 @@ class FlexLayout {
       : { ...room, height: clampHeight(child, height - child.marginHeight, baseHeight) };
   }
 
-  private itemFor(box: Box): Item {
+  private itemFor(box: Box, mayShrink = true): Item {
     resolveEdges(box, this.inner.width);
     const { style } = box;
     const align = selfAlignment(style.alignSelf, this.box.style.alignItems);
@@ -145,7 +148,7 @@ class FlexLayout {
     const room = this.roomFor(box, stretched);
     const cross = this.isRow ? 0 : usedWidth(box, room);
     const { base, min, max, definite } = this.isRow
-      ? widthLimits(box, room)
+      ? widthLimits(box, room, mayShrink)
       : heightLimits(box, cross, room.baseHeight);
     const [margins, inset] = this.isRow ? [box.marginWidth, box.insetWidth] : [box.marginHeight, box.insetHeight];
     const main = clamp(base, min, max);
@@ -290,14 +293,16 @@ class FlexLayout {
 
 type Limits = Pick<Item, 'base' | 'min' | 'max' | 'definite'>;
 
-function widthLimits(box: Box, room: Room): Limits {
+/** Unless the item `mayShrink`, a minimum that cannot be above its basis is not worked out, which takes all its text. */
+function widthLimits(box: Box, room: Room, mayShrink = true): Limits {
   const { flexBasis, width, minWidth } = box.style;
   const specified = widthFrom(box, width, room);
   const basis =
     flexBasis === 'auto' ? specified : flexBasis === 'content' ? undefined : widthFrom(box, flexBasis, room);
   const max = maxWidthOf(box, room);
   let min = minWidthOf(box, room);
-  if (minWidth === 'auto' && holdsContent(box)) {
+  const isMoot = specified !== undefined && basis === specified && (!mayShrink || box.style.flexShrink === 0);
+  if (minWidth === 'auto' && holdsContent(box) && !isMoot) {
     const content = ratioOf(box) ? intrinsicWidths(box, room).min : contentWidths(box, room.height).min;
     min = Math.max(min, Math.min(content, specified ?? content, max));
   }

@@ -65,6 +65,9 @@ export function layOut(box: Box, space: Space): void {
   if (box.space && sameSpace(box, box.space, space)) return;
   box.space = undefined;
   box.reach = undefined;
+  box.width = space.width;
+  if (box.isPassedOver) return;
+  box.build();
 
   const { style, insetHeight } = box;
   const { width, baseHeight } = space;
@@ -85,7 +88,6 @@ export function layOut(box: Box, space: Space): void {
   let innerBase = space.indefinite ? undefined : innerHeight;
   if (innerBase === undefined && ownLimits && passesBaseHeight(box) && baseHeight !== undefined)
     innerBase = box.is('html') || box.is('body') ? baseHeight - box.marginHeight - insetHeight : baseHeight;
-  box.width = width;
   box.firstBaseline = box.lastBaseline = undefined;
   const contentHeight = box.mode.layOut(box, {
     width: Math.max(0, width - box.insetWidth),

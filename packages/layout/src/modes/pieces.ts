@@ -3,7 +3,7 @@
 import type { ComputedStyle } from '@lp/web/css/style';
 import { breaksBetween } from '../text/breaks.js';
 import { fontOf } from '../text/fonts.js';
-import { type Box, type Child, TextBox } from '../tree/box.js';
+import { type Box, type Child, type Inner, type Margins, TextBox } from '../tree/box.js';
 import { snapUp } from './sizing.js';
 
 interface Common {
@@ -38,6 +38,20 @@ export interface Flow {
   readonly segments: (Box | Run)[];
   /** The texts and inline boxes that get fragments. */
   readonly inlines: Child[];
+  /** How the last layout ended, if it met only blocks and no floats. The next can then begin at the first change. */
+  ending?: Ending;
+}
+
+export interface Ending {
+  readonly inner: Inner;
+  readonly y: number;
+  readonly margins: Margins;
+  /** The corner of the content box. */
+  readonly left: number;
+  readonly top: number;
+  /** The first and last of the segments that have changed since. */
+  from: number;
+  to: number;
 }
 
 const [TAB, LINE_FEED, FORM_FEED, RETURN, SPACE] = [9, 10, 12, 13, 32];
@@ -237,6 +251,7 @@ class FlowBuilder implements Flow {
 const boxPiece = (kind: BoxPiece['kind'], owner: Box): BoxPiece => ({ kind, owner, width: 0, breakBefore: false });
 
 export function flowOf(block: Box): Flow {
+  block.build();
   if (!block.prepared) {
     const builder = new FlowBuilder(block);
     builder.addChildren(block);

@@ -41,6 +41,8 @@ const edges = (top: number, right: number, bottom: number, left: number): Edges 
 /** Works out margins, borders and padding for a containing block of this width. Automatic margins count as 0. */
 export function resolveEdges(box: Box, base: number): void {
   box.baseWidth = base;
+  // The collapsed borders of a table come from its cells.
+  if (box.mode.name === 'table') box.build();
   if (box.edgesBase === base || box.edgesBase === Number.POSITIVE_INFINITY) return;
   const { style } = box;
   let varies = false;
@@ -163,6 +165,7 @@ export interface Room {
 export function contentWidths(box: Box, outerHeight: number | undefined): Widths {
   const height = outerHeight === undefined ? undefined : outerHeight - box.insetHeight;
   if (!box.widths || box.widths.height !== height) {
+    box.build();
     const widths: Widths = containsSize(box, 'width') ? { min: 0, max: 0 } : box.mode.contentWidths(box, height);
     box.widths = { min: widths.min, max: Math.max(widths.min, widths.max), fitted: widths.fitted, height };
   }

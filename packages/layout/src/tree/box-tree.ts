@@ -1,43 +1,25 @@
-// Keeps the boxes of one document in step with its nodes and styles, redoing only what was invalidated.
+// Keeps the boxes of one document in step with its nodes and styles. A box's children are made when they are first
+// needed, and after that only what is stale is made again.
 import type { ComputedStyle, StyleSource } from '@lp/web/css/style';
 import { controlValue } from '@lp/web/read/controls';
-import type { AnyNode, PageElement, PageRoot, Text } from '@lp/web/read/snapshot';
+import type { ChildNode, PageElement, PageRoot, Text } from '@lp/web/read/snapshot';
 import { transformText } from '@lp/web/read/text';
-import {
-  childElements,
-  findElement,
-  firstChildNamed,
-  flatChildren,
-  flatParent,
-  isElement,
-  isHtml,
-  isShadowRoot,
-  isText,
-  parentElement,
-  rootOf,
-} from '@lp/web/read/walk';
-import type { Mutation } from '@lp/web/tree/mutate';
+import { childElements, firstChildNamed, flatChildren, flatParent, isElement, isHtml, isText } from '@lp/web/read/walk';
+import { BLOCK, replaceInFlow } from '../modes/block.js';
 import { REPLACED } from '../modes/replaced.js';
 import { Box, type Child, type Natural, TextBox } from './box.js';
 import { Counters } from './counters.js';
 import { GeneratedContent } from './generated.js';
-import { BoxMaker } from './make.js';
+import { BoxMaker, isBlank } from './make.js';
 import { type ImageSize, isImage, naturalSizeOf } from './natural.js';
+import { type Mark, Marks, Stale } from './stale.js';
 
-/** What has to be looked at again. Each takes in those before it. */
-enum Stale {
-  No,
-  /** Something further down. */
-  Below,
-  /** The element, and the list of its children. */
-  Itself,
-  Subtree,
-  /** Nothing below is to be kept. */
-  All,
-}
-
-/** Chromium's parser nests no deeper. A script can, and layout then gives up before the stack runs out. */
-const MAX_DEPTH = 400;
+/** Layout gives up on deeper boxes, before the stack runs out. */
+const MAX_DEPTH = 300;
+/** With fewer children than this, or more that have changed, going through them all is as quick as patching. */
+const MANY_CHILDREN = 8;
+/** Their boxes are not those of their children, in order. */
+const REARRANGING = new Set(['details', 'fieldset', 'select', 'textarea']);
 
 export interface TreeHost {
   readonly styles: StyleSource<PageElement>;
@@ -45,47 +27,36 @@ export interface TreeHost {
 }
 
 const sameNatural = (a: Natural | undefined, b: Natural | undefined): boolean =>
-  JSON.stringify(a) === JSON.stringify(b);
+  a === b || JSON.stringify(a) === JSON.stringify(b);
 
-const hasSlot = (node: AnyNode): boolean =>
-  isElement(node) && (node.name === 'slot' || findElement(node, ({ name }) => name === 'slot') !== undefined);
+const isPlainBlock = (child: Child | undefined): child is Box =>
+  child instanceof Box && child.level === 'block' && !child.style.display.startsWith('table-');
 
-/** The shadow host whose slots the mutation may have filled differently. */
-function slottingHost(mutation: Mutation): PageElement | undefined {
-  const { target } = mutation;
-  if (mutation.type === 'attributes' && mutation.name === 'slot') return parentElement(target);
-  if (mutation.type === 'childList' && isElement(target) && target.shadow) return target;
-  const movesSlots =
-    mutation.type === 'childList'
-      ? undefined
-      : mutation.type === 'attributes' && mutation.name === 'name' && hasSlot(target);
-  const root = movesSlots === false ? undefined : rootOf(target);
-  if (!root || !isShadowRoot(root)) return undefined;
-  return mutation.type !== 'childList' || [...mutation.added, ...mutation.removed].some(hasSlot)
-    ? root.host
-    : undefined;
+function depthOf(box: Box): number {
+  let depth = 0;
+  for (let at = box.parent; at; at = at.parent) depth++;
+  return depth;
 }
 
 export class BoxTree {
   /** The box of the viewport, which holds that of the root element. */
   viewport: Box | undefined;
+  readonly marks: Marks;
   /** The element whose `overflow` is the viewport's. */
-  overflowSource: PageElement | undefined;
+  private overflowSource: PageElement | undefined;
   private readonly boxes = new WeakMap<PageElement, Box>();
   private readonly texts = new WeakMap<Text, TextBox>();
-  private stale = new WeakMap<AnyNode, Stale>();
-  private isCurrent = false;
   private counters: Counters | undefined;
   private readonly maker: BoxMaker;
   private readonly generated: GeneratedContent;
   /** The boxes whose place or size in their parent may have changed in this update. */
   private readonly changed = new Set<Box>();
-  private depth = 0;
 
   constructor(
     private readonly document: PageRoot,
     private readonly host: TreeHost,
   ) {
+    this.marks = new Marks(document);
     this.maker = new BoxMaker(host.styles, document.mode);
     this.generated = new GeneratedContent(host.styles, this.maker, () => {
       this.counters ??= new Counters(this.rootElement as PageElement, host.styles);
@@ -102,59 +73,38 @@ export class BoxTree {
     return root && firstChildNamed(root, 'body');
   }
 
-  restyled(element: PageElement): void {
-    this.mark(element, Stale.Itself);
-  }
-
-  mutated(mutation: Mutation): void {
-    const { target } = mutation;
-    const element = isElement(target) ? target : flatParent(target);
-    if (mutation.type === 'childList') {
-      if (target === this.document) this.isCurrent = false;
-      for (const node of mutation.added) if (isElement(node)) this.stale.set(node, Stale.All);
-    }
-    if (!element || target === this.document) return;
-    const host = slottingHost(mutation);
-    if (host) this.mark(host, Stale.Subtree);
-    this.mark(element, Stale.Itself);
-  }
-
-  private mark(element: PageElement, stale: Stale): void {
-    let level = stale;
-    for (let at: PageElement | undefined = element; at; at = flatParent(at)) {
-      const before = this.stale.get(at) ?? Stale.No;
-      if (level > before) this.stale.set(at, level);
-      if (before !== Stale.No) return;
-      if (at.parent === this.document) {
-        this.isCurrent = false;
-        return;
-      }
-      level = Stale.Below;
-    }
-  }
-
-  /** Returns whether anything had been invalidated. */
+  /** Returns whether anything was stale. */
   update(): boolean {
-    if (this.isCurrent) return false;
+    if (!this.marks.hasAny) return false;
     const root = this.rootElement;
     this.counters = undefined;
-    this.depth = 0;
-    this.changed.clear();
     if (root) this.updateRoot(root);
     else this.viewport = undefined;
     this.changed.clear();
-    this.stale = new WeakMap();
-    this.isCurrent = true;
+    this.marks.clear();
     return true;
   }
 
-  /** Undefined if the node is not rendered. */
+  /** Undefined if the element is not rendered. */
   boxOf(element: PageElement): Box | undefined {
-    return this.attached(this.boxes.get(element));
+    return (
+      this.attached(this.boxes.get(element)) ??
+      (this.buildAround(element) ? this.attached(this.boxes.get(element)) : undefined)
+    );
   }
 
   textBoxOf(text: Text): TextBox | undefined {
+    this.buildAround(text);
     return this.attached(this.texts.get(text));
+  }
+
+  /** Makes the children of each box around the node. Returns whether some had not been made. */
+  private buildAround(node: ChildNode): boolean {
+    const parent = node.parent === this.document ? undefined : flatParent(node);
+    if (!parent) return false;
+    const known = this.attached(this.boxes.get(parent));
+    const didBuild = !known && this.buildAround(parent);
+    return ((known ?? this.attached(this.boxes.get(parent)))?.build() ?? false) || didBuild;
   }
 
   private attached<Found extends Child>(child: Found | undefined): Found | undefined {
@@ -177,7 +127,7 @@ export class BoxTree {
   }
 
   private addElement(element: PageElement, inherited: Stale, into: Child[], siblings: readonly Child[]): void {
-    const level = Math.max(inherited, this.stale.get(element) ?? Stale.No);
+    const level = inherited === Stale.All ? inherited : Math.max(inherited, this.marks.of(element)?.level ?? Stale.No);
     const earlier = level === Stale.All ? undefined : this.boxes.get(element);
     if (earlier?.parent && level === Stale.No) {
       into.push(earlier);
@@ -190,47 +140,92 @@ export class BoxTree {
     else if (style.display !== 'none') into.push(this.boxFor(element, style, earlier?.parent && earlier, level));
   }
 
-  private boxFor(element: PageElement, style: ComputedStyle, earlier: Box | undefined, stale: Stale): Box {
-    const natural = naturalSizeOf(element, style, (image) => this.host.imageSize(image));
+  private boxFor(element: PageElement, style: ComputedStyle, earlier: Box | undefined, level: Stale): Box {
+    const natural = naturalSizeOf(element, style, this.host);
     const topLayer = (this.document.state?.topLayer.indexOf(element) ?? -1) + 1;
     let box = earlier;
-    let level = stale;
     if (!box || box.style !== style || box.topLayer !== topLayer || !sameNatural(box.natural, natural)) {
       box = this.maker.make(style, { element, natural, yieldsOverflow: element === this.overflowSource });
       box.topLayer = topLayer;
       this.boxes.set(element, box);
-      if (earlier?.style.display !== style.display) level = Stale.All;
     }
     if (box.mode === REPLACED) return box;
-    if (this.depth >= MAX_DEPTH) box.lack = { feature: `elements nested over ${MAX_DEPTH} deep`, affects: 'size' };
-    else {
-      this.depth++;
+    if (!earlier?.isBuilt || earlier.style.display !== style.display) box.builder = this.buildChildren;
+    else if (box !== earlier || level !== Stale.Below || !this.patchChildren(box, element))
       this.updateChildren(box, element, level);
-      this.depth--;
-    }
     // The spans of a cell are attributes, which leave no trace on its box.
-    if (level >= Stale.Itself && style.display.startsWith('table-')) this.changed.add(box);
+    if (earlier && level >= Stale.Itself && style.display.startsWith('table-')) this.changed.add(box);
     return box;
   }
 
-  private updateChildren(box: Box, element: PageElement, level: Stale): void {
-    const found: Child[] = [];
-    if (isImage(element)) found.push(...this.generated.brokenImage(element, box.style));
-    else if (element.name === 'textarea') found.push(new TextBox(undefined, `${controlValue(element)}\n`, box.style));
-    else this.addContent(element, box.style, level, found, box.children);
+  private readonly buildChildren = (box: Box): void => {
+    if (depthOf(box) > MAX_DEPTH) box.lack = { feature: `elements nested over ${MAX_DEPTH} deep`, affects: 'size' };
+    else this.maker.adopt(box, this.maker.wrapped(box, this.childrenFor(box, box.element as PageElement, Stale.All)));
+    for (let outer = box.parent; outer?.doubts; outer = outer.parent) outer.doubts = undefined;
+  };
 
-    const earlier = box.children;
+  private childrenFor(box: Box, element: PageElement, level: Stale): Child[] {
+    if (isImage(element)) return this.generated.brokenImage(element, box.style);
+    if (element.name === 'textarea') return [new TextBox(undefined, `${controlValue(element)}\n`, box.style)];
+    const found: Child[] = [];
+    this.addContent(element, box.style, level, found, box.children);
+    return found;
+  }
+
+  private movesSiblings(child: Child): boolean {
+    return child instanceof Box && child.level !== 'out-of-flow' && this.changed.has(child);
+  }
+
+  private updateChildren(box: Box, element: PageElement, level: Stale): void {
+    const [earlier, found] = [box.children, this.childrenFor(box, element, level)];
     const isSame = found.length === earlier.length && found.every((child, at) => child === earlier[at]);
-    if (
-      isSame &&
-      !found.some((child) => child instanceof Box && child.level !== 'out-of-flow' && this.changed.has(child))
-    ) {
+    if (isSame && found.length > 0 && !found.some((child) => this.movesSiblings(child))) {
       box.forgetDescendants();
       return;
     }
     for (const child of earlier) if (child.parent === box) child.parent = undefined;
     this.maker.adopt(box, this.maker.wrapped(box, found));
     this.changed.add(box);
+  }
+
+  /**
+   * Updates a long list of blocks without going through it, so that a page which changes one and measures, over and
+   * over, stays linear. False if the changes are not that simple, and nothing has been done.
+   */
+  private patchChildren(box: Box, element: PageElement): boolean {
+    const mark = this.marks.of(element) as Mark;
+    if (box.mode !== BLOCK || box.children.length < MANY_CHILDREN || REARRANGING.has(element.name)) return false;
+    if (mark.children.length > MANY_CHILDREN) return false;
+    const appended: ChildNode[] = [];
+    for (let node: ChildNode | null | undefined = mark.appended; node; node = node.next) appended.push(node);
+    const isSimple = (child: PageElement) =>
+      this.maker.isPlainBlock(this.host.styles.styleOf(child)) && child.name !== 'br';
+    const isSimpleNode = (node: ChildNode) =>
+      isElement(node)
+        ? isSimple(node)
+        : !isText(node) || (!/\S/.test(node.data) && box.style.whiteSpaceCollapse === 'collapse');
+    const isInPlace = (child: PageElement) =>
+      this.boxes.get(child)?.parent === box && isPlainBlock(this.boxes.get(child));
+    const last = box.children.findLast((child) => !isBlank(child));
+    if (appended.length > 0 && (!isPlainBlock(last) || last.pseudo || element.shadow || element.name === 'slot'))
+      return false;
+    if (!appended.every(isSimpleNode) || !mark.children.every((child) => isInPlace(child) && isSimple(child)))
+      return false;
+
+    box.forgetDescendants();
+    for (const child of [...mark.children, ...appended.filter(isElement)]) {
+      const before = mark.children.includes(child) ? this.boxes.get(child) : undefined;
+      const made: Child[] = [];
+      this.addElement(child, Stale.No, made, []);
+      const after = made[0] as Box | undefined;
+      if (!after || (after === before && !this.changed.has(after))) continue;
+      if (before) before.parent = undefined;
+      after.parent = box;
+      if (after !== before) box.children[before ? box.children.indexOf(before) : box.children.length] = after;
+      replaceInFlow(box, before, after);
+      this.changed.add(box);
+    }
+    return true;
   }
 
   private addContent(

@@ -137,9 +137,13 @@ export class TextBox {
 
 export type Child = Box | TextBox;
 
+const NO_CHILDREN: Child[] = [];
+
 export class Box {
   parent: Box | undefined = undefined;
-  children: Child[] = [];
+  /** Makes its children, when they are first needed. */
+  builder: ((box: Box) => void) | undefined = undefined;
+  private made: Child[] = NO_CHILDREN;
   /** `::before`, `::after` or `::marker` of `element`. */
   pseudo: string | undefined = undefined;
   natural: Natural | undefined = undefined;
@@ -149,6 +153,8 @@ export class Box {
   independent = false;
   /** An automatic width fits the content, even on a block. */
   shrinks = false;
+  /** It is positioned or transformed. */
+  isMoved = false;
   /** Its overflow is hidden or scrolls. False where the viewport has taken that over. */
   scrolls = false;
   /** Its content is neither painted nor counted, as under `content-visibility: hidden`. */
@@ -190,6 +196,8 @@ export class Box {
   /** The floats inside it that later boxes must flow around. */
   floats = NO_FLOATS;
 
+  /** A pass that is after one box's width leaves it as it is. */
+  isPassedOver = false;
   /** What it was last laid out in. */
   space: Space | undefined = undefined;
   measures: (Measure & { space: Space })[] | undefined = undefined;
@@ -213,6 +221,27 @@ export class Box {
     readonly mode: Mode,
     readonly documentMode: DocumentMode,
   ) {}
+
+  get children(): Child[] {
+    if (this.builder) this.build();
+    return this.made;
+  }
+
+  set children(children: Child[]) {
+    this.made = children;
+  }
+
+  get isBuilt(): boolean {
+    return this.builder === undefined;
+  }
+
+  /** Returns false if the children had been made. */
+  build(): boolean {
+    const { builder } = this;
+    this.builder = undefined;
+    builder?.(this);
+    return builder !== undefined;
+  }
 
   /** Its content is split over the lines of an ancestor. */
   get isInline(): boolean {

@@ -31,6 +31,9 @@ function levelOf({ position, float, display }: ComputedStyle): Box['level'] {
   return display.includes('inline') || display.startsWith('ruby') || display === 'math' ? 'inline' : 'block';
 }
 
+export const isTransformed = ({ transform, translate, rotate, scale }: ComputedStyle): boolean =>
+  transform.length + translate.length + rotate.length + scale.length > 0;
+
 export const hasLayoutContainment = ({ contain, contentVisibility }: ComputedStyle): boolean =>
   contentVisibility !== 'visible' || (contain !== 'none' && /layout|paint|content|strict/.test(contain));
 
@@ -62,7 +65,7 @@ const isRow = (child: Child): boolean => displayOf(child) === 'table-row';
 const isInTable = (child: Child): boolean => displayOf(child).startsWith('table-');
 const isSection = (child: Child): boolean => isInTable(child) && !isCell(child) && !isRow(child);
 const isOutOfFlow = (child: Child): boolean => child instanceof Box && child.level === 'out-of-flow';
-const isBlank = (child: Child): boolean => child instanceof TextBox && !/[^ \t\n\r\f]/.test(child.text);
+export const isBlank = (child: Child): boolean => child instanceof TextBox && !/[^ \t\n\r\f]/.test(child.text);
 const isLoose = (child: Child): boolean => child instanceof TextBox || child.is('br') || child.level === 'inline';
 
 export class BoxMaker {
@@ -94,8 +97,8 @@ export class BoxMaker {
       name === 'html' ||
       startsFormattingContext(style);
     box.skipsContent = mode !== INLINE && style.contentVisibility === 'hidden';
+    box.isMoved = style.position !== 'static' || isTransformed(style);
     box.lack = lackOf(box);
-    if (mode === TABLE) collapseBorders(box);
     return box;
   }
 
@@ -103,6 +106,11 @@ export class BoxMaker {
   private isSizedByText({ attribs }: PageElement, { display, width, height }: ComputedStyle): boolean {
     const keepsSize = width !== 'auto' && height !== 'auto' && (this.documentMode === 'quirks' || !attribs.alt);
     return display === 'inline' && !keepsSize;
+  }
+
+  /** Whether a box of this style stands in its parent's flow as a block, with no anonymous box around it. */
+  isPlainBlock(style: ComputedStyle): boolean {
+    return levelOf(style) === 'block' && !/^(?:table-|none|contents)/.test(style.display);
   }
 
   anonymous(parent: ComputedStyle, display: string, children: Child[], natural?: Natural): Box {

@@ -122,11 +122,11 @@ export const isImage = (element: PageElement): boolean => element.name === 'img'
 export function naturalSizeOf(
   element: PageElement,
   style: ComputedStyle,
-  imageOf: (image: PageElement) => ImageSize,
+  images: { imageSize(image: PageElement): ImageSize },
 ): Natural | undefined {
   if (!isHtml(element)) return element.name === 'svg' ? svgSize(element.attribs) : undefined;
   if (isImage(element)) {
-    const image = imageOf(element);
+    const image = images.imageSize(element);
     if (image === 'pending') return { ...NOTHING, pending: true };
     return image === 'broken' ? undefined : image;
   }

@@ -20,6 +20,7 @@ export function open(html: string, { url = 'http://localhost/', sheetAt = () => 
     viewport: () => VIEWPORT,
     imageSize: () => 'broken',
     updateStyles: () => styles.update(),
+    hasContainers: () => styles.hasContainers,
     resizeContainers: (sizeOf) => styles.resizeContainers(sizeOf),
     ...host,
   });
