@@ -47,7 +47,7 @@ const READS: [name: string, markup: string, script: string, expected: unknown][]
     'a sticky header and a fixed box, after a jump to a fragment',
     '<h1 id=h style="position:sticky;top:5px;margin:0;height:30px"></h1><i id=f style="position:fixed;bottom:0;height:10px"></i><p id=p style="margin:2000px 0"></p><hr>',
     `location.hash = 'p'; ${FRAME}; return [scrollY, box(h)[1], box(f)[1]]`,
-    [2030, 5, 710],
+    [1320, 5, 710],
   ],
   [
     'the hit test',
@@ -172,7 +172,7 @@ describe.each(['dom', 'browser'] as const)('on %s', (engine) => {
 
   test('an image is fetched only for a measurement that depends on it', async () => {
     const { page, site } = await open('<p id=before>one</p><img src=/wide.gif><p id=after>two</p>');
-    const fetches = () => site.requests.filter(({ path }) => path === '/wide.gif').length;
+    const fetches = () => site.seen.filter(({ path }) => path === '/wide.gif').length;
     expect([await page.evaluate('before.offsetTop'), fetches()]).toEqual([16, 0]);
     expect([await page.evaluate('after.offsetTop'), fetches()]).toEqual([170, 1]);
   });

@@ -18,7 +18,7 @@ import {
   textStyleIn,
   withinDepth,
 } from './visibility.js';
-import { flatParent, hasAttribute, isElement, isText, tokensOf } from './walk.js';
+import { documentOf, findDeep, flatParent, hasAttribute, isElement, isRoot, isText, tokensOf } from './walk.js';
 
 export interface OutlineNode {
   /** For a run of text, its first text node. */
@@ -165,12 +165,24 @@ function addNodes(nodes: readonly AnyNode[], siblings: Siblings, outer: Place): 
   }
 }
 
+/** The last modal dialog that a document shows. Nothing behind it can be used. */
+function modalIn(scope: AnyNode): PageElement | undefined {
+  let modal: PageElement | undefined;
+  if (isRoot(scope))
+    findDeep(scope, (element) => {
+      const isModal = element.name === 'dialog' && element.live?.topLayer && hasAttribute(element, 'open');
+      if (isModal && documentOf(element) === scope && isRendered(element)) modal = element;
+    });
+  return modal;
+}
+
 /** The outline of a node and what is inside it. Needs a styled snapshot. */
 export function outlineOf(scope: AnyNode): OutlineNode[] {
   if (!isRendered(scope)) return [];
   const siblings = new Siblings();
-  const style = textStyleAt(flatParent(scope) ?? scope);
-  addNodes(isElement(scope) || isText(scope) ? [scope] : renderedChildren(scope), siblings, {
+  const shown = modalIn(scope) ?? scope;
+  const style = textStyleAt(flatParent(shown) ?? shown);
+  addNodes(isElement(shown) || isText(shown) ? [shown] : renderedChildren(shown), siblings, {
     style,
     muted: false,
     ariaHidden: false,
