@@ -1,7 +1,11 @@
 // The `dom` engine's two side bundles. Both are plain scripts, which lp hands to a page process over its pipe.
 import type { Options } from 'tsup';
 import { KEPT_GLOBALS } from '../src/realm/originals.js';
-import { realmRewrite } from './realm-rewrite.js';
+import { lazyModules } from './lazy-modules.js';
+
+/** Pages replace these (zone.js, polyfills) or declare a `Map` of their own. The bundle keeps the originals. */
+const BUILT_INS = `Array, ArrayBuffer, Boolean, Date, Error, JSON, Map, Math, Number, Object, Promise, Proxy, RangeError, Reflect,
+  RegExp, Set, String, Symbol, SyntaxError, TypeError, Uint8Array, WeakMap, WeakRef, WeakSet`;
 
 const script = { format: 'cjs', splitting: false, outExtension: () => ({ js: '.js' }) } as const;
 
@@ -29,8 +33,12 @@ export const domBundles: Options[] = [
     target: 'es2022',
     minifyWhitespace: true,
     minifySyntax: true,
+    minifyIdentifiers: true,
+    banner: { js: `{const {${BUILT_INS}} = globalThis; (() => {` },
+    footer: { js: '})()}' },
     inject: ['../dom/src/realm/originals.ts'],
     define: Object.fromEntries(KEPT_GLOBALS.map((name) => [name, `originals.${name}`])),
-    plugins: [realmRewrite, asText],
+    plugins: [asText],
+    esbuildPlugins: [lazyModules],
   },
 ];

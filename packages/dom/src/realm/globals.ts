@@ -29,6 +29,20 @@ export function lazyGlobals(makers: Record<string, () => unknown>): void {
   for (const name in makers) lazyGlobal(name, makers[name] as () => unknown);
 }
 
+const [PADDING, MORE_PADDING] = [Symbol(), Symbol()];
+
+/**
+ * Call it before giving a prototype many members. V8 copies the whole shape of a class's prototype for each, unless a
+ * deletion has made it a dictionary. That works only until an instance is used.
+ */
+export function loosen(target: object): void {
+  const holder = target as Record<symbol, unknown>;
+  defineProperty(holder, PADDING, { configurable: true });
+  defineProperty(holder, MORE_PADDING, { configurable: true });
+  delete holder[PADDING];
+  delete holder[MORE_PADDING];
+}
+
 /** Copies methods and accessors to a prototype. */
 export function extend<Self>(target: object, members: object & ThisType<Self>): void {
   for (const key of Reflect.ownKeys(members))

@@ -12,7 +12,7 @@ import { textOfUrl } from './blobs.js';
 import { call, parseJson } from './bridge.js';
 import { act, evaluate } from './commands.js';
 import { onListen } from './dom/events/event-target.js';
-import { pageDocument } from './dom/nodes/document.js';
+import { HTMLDocument, pageDocument } from './dom/nodes/document.js';
 import { table } from './dom/nodes/wrappers.js';
 import { load } from './loading/document.js';
 import { elementOf } from './loading/frames.js';
@@ -58,6 +58,7 @@ const entry: RealmEntry = {
 };
 
 onListen('beforeunload pagehide unload visibilitychange', () => call('awaitLeave'));
+Object.setPrototypeOf(pageDocument, HTMLDocument.prototype);
 keepOriginals(() => call('randomUuid'));
 Object.defineProperty(globalThis, PEER, { value: { deliver, elementOf, runScriptUrl } satisfies Peer });
 // The process takes it away again before any script of the page runs.

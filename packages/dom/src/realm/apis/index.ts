@@ -1,5 +1,5 @@
 // The web APIs beyond the DOM. A page pays only for those that it uses.
-import { exposeLazily, lazy, lookNative, named } from '../dom/idl.js';
+import { exposeLazily, lazy, lookNative } from '../dom/idl.js';
 import { Document } from '../dom/nodes/document.js';
 import { Element } from '../dom/nodes/element.js';
 import './language.js';
@@ -56,18 +56,9 @@ exposeLazily(
   () => require('./streams.js'),
 );
 
-/** happy-dom's classes find each other through the window on their prototype. */
-function fromHappyDom(name: string, { default: Class }: { default: { name: string; prototype: object } }): unknown {
-  Object.assign(Class.prototype, { [require('happy-dom/lib/PropertySymbol.js').window]: globalThis });
-  return named(name, Class);
-}
+exposeLazily('DOMMatrix DOMMatrixReadOnly DOMPoint DOMPointReadOnly', () => require('./matrices.js'));
 
 lazyGlobals({
-  DOMMatrix: () => fromHappyDom('DOMMatrix', require('happy-dom/lib/dom/dom-matrix/DOMMatrix.js')),
-  DOMMatrixReadOnly: () =>
-    fromHappyDom('DOMMatrixReadOnly', require('happy-dom/lib/dom/dom-matrix/DOMMatrixReadOnly.js')),
-  DOMPoint: () => fromHappyDom('DOMPoint', require('happy-dom/lib/dom/DOMPoint.js')),
-  DOMPointReadOnly: () => fromHappyDom('DOMPointReadOnly', require('happy-dom/lib/dom/DOMPointReadOnly.js')),
   WebKitCSSMatrix: () => DOMMatrix,
   webkitRequestAnimationFrame: () => requestAnimationFrame,
   webkitCancelAnimationFrame: () => cancelAnimationFrame,

@@ -1,5 +1,5 @@
 // What Web IDL gives every interface.
-import { classLoaded, defineGlobal, lazyGlobal } from '../globals.js';
+import { classLoaded, defineGlobal, lazyGlobal, loosen } from '../globals.js';
 import { MEMO } from './slots.js';
 
 const { defineProperty, getOwnPropertyNames } = Object;
@@ -39,6 +39,7 @@ defineProperty(Function.prototype, 'toString', { value: lookNative(printing.toSt
 
 /** Names a class, whatever the minifier called it. */
 export function named<Class extends Interface>(name: string, target: Class): Class {
+  loosen(target.prototype);
   defineProperty(lookNative(target), 'name', { value: name });
   defineProperty(target.prototype, Symbol.toStringTag, { value: name, configurable: true });
   classLoaded(name, target);
@@ -49,6 +50,7 @@ export function named<Class extends Interface>(name: string, target: Class): Cla
 
 /** Also makes its members enumerable: zone.js and other wrappers find them with `for…in`. */
 export function asInterface<Class extends Interface>(name: string, target: Class): Class {
+  loosen(target.prototype);
   for (const key of getOwnPropertyNames(target.prototype))
     if (key !== 'constructor') defineProperty(target.prototype, key, { enumerable: true });
   return named(name, target);
@@ -65,7 +67,13 @@ export function exposeNow(classes: Record<string, Interface>): void {
 
 /** Makes a global of each of `names`, which are exports of a module that is loaded when one is first used. */
 export function exposeLazily(names: string, load: () => object): void {
-  const make = (name: string) => lookNative((load() as Record<string, unknown>)[name]);
+  const make = (name: string) => {
+    const value = (load() as Record<string, unknown>)[name];
+    // The minifier has renamed it, unless `named` has been there.
+    return typeof value === 'function' && !natives.has(value)
+      ? defineProperty(lookNative(value), 'name', { value: name })
+      : value;
+  };
   for (const name of names.split(' ')) lazyGlobal(name, make);
 }
 

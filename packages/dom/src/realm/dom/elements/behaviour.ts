@@ -9,7 +9,7 @@ export interface Behaviour {
 }
 
 export function behaviour(...parts: (ThisType<Element> & object)[]): Behaviour {
-  const members = {};
+  const members = Object.create(null);
   for (const part of parts) extend(members, part);
   return { members };
 }

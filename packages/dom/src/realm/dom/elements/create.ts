@@ -1,6 +1,6 @@
 // Makes elements, and on first use their classes.
 import { ask } from '../../bridge.js';
-import { extend, lazyGlobal } from '../../globals.js';
+import { extend, lazyGlobal, loosen } from '../../globals.js';
 import { settings } from '../../settings.js';
 import { domError, lazy, memo, named } from '../idl.js';
 import type { Document } from '../nodes/document.js';
@@ -48,6 +48,7 @@ function kindNamed(name: string): Kind {
   if (known) return known;
   const { parent = '', behaviour, ...reflections } = INTERFACES[name]?.[1]?.() ?? {};
   const Class = class extends kindNamed(parent).Class {};
+  loosen(Class.prototype);
   reflect(Class.prototype, reflections);
   if (behaviour) extend(Class.prototype, behaviour.members);
   for (const holder of [Class, Class.prototype]) Object.assign(holder, behaviour?.statics);

@@ -1,7 +1,7 @@
 // The members of every HTML element, and those that SVG and MathML elements share with them.
 
 import { ask } from '../../bridge.js';
-import { extend } from '../../globals.js';
+import { extend, loosen } from '../../globals.js';
 import { askStyled } from '../css/published.js';
 import { defineHandlers, GLOBAL_EVENTS } from '../events/handlers.js';
 import { lazy, memo } from '../idl.js';
@@ -26,6 +26,7 @@ const ARIA =
   'ariaAutoComplete ariaColCount ariaColIndex ariaMultiLine ariaMultiSelectable ariaPlaceholder ariaPosInSet ariaRoleDescription ariaRowCount ariaRowIndex ariaSetSize';
 
 export function addSharedMembers(prototype: object): void {
+  loosen(prototype);
   defineHandlers(prototype, GLOBAL_EVENTS);
   reflect(prototype, { text: 'nonce', flag: 'autofocus' });
   extend<Element>(prototype, {

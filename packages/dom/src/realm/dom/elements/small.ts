@@ -16,7 +16,7 @@ import { type Behaviour, behaviour } from './behaviour.js';
 const sheets = lazy(() => require('../css/sheets.js') as typeof import('../css/sheets.js'));
 
 export function body(): Behaviour {
-  const members = {};
+  const members = Object.create(null);
   defineHandlers(members, BODY_EVENTS);
   return { members };
 }

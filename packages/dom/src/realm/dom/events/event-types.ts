@@ -1,5 +1,5 @@
 // The subclasses of Event, each made on first use from its parent and its members' defaults.
-import { extend, lazyGlobal } from '../../globals.js';
+import { extend, lazyGlobal, loosen } from '../../globals.js';
 import { asInterface, constants } from '../idl.js';
 import { STATE } from '../slots.js';
 import { Event, type EventInit } from './event.js';
@@ -123,6 +123,7 @@ function makeType(name: string): typeof Event {
       for (const key in defaults) members[key] = init?.[key] === undefined ? defaults[key] : init[key];
     }
   }
+  loosen(Subclass.prototype);
   for (const key in defaults) defineGetter(Subclass.prototype, key, (members) => members[key]);
   if (legacyArguments)
     extend<Event>(Subclass.prototype, {

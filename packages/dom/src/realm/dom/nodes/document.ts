@@ -255,5 +255,6 @@ onElement('base', {
   disconnected: (base) => base[OWNER][STATE].bases.delete(base),
 });
 
-export const pageDocument = wrapDocument(settings.document);
-pageDocument[STATE].view = windowTarget;
+/** It gets its class only when the bundle has given that all its members: see `loosen`. */
+export const pageDocument: Document = bind(Object.create(null), settings.document);
+pageDocument[STATE] = Object.assign(new DocumentState(settings.document), { view: windowTarget });

@@ -14,11 +14,19 @@ import { nodeAt } from './wrappers.js';
 export type Side = 'start' | 'end';
 export type Point = [node: Node, offset: number];
 
-const discarded = new FinalizationRegistry<number>((id) => ask('releaseRange', id));
+/** How many ranges are made between two searches for those that the page has let go, at the least. */
+const SWEEP_AFTER = 1000;
+
+const made = new Map<number, WeakRef<Range>>();
+let sweepAt = SWEEP_AFTER;
 
 function own(range: Range, id: number): Range {
   range[STATE] = id;
-  discarded.register(range, id);
+  made.set(id, new WeakRef(range));
+  if (made.size < sweepAt) return range;
+  for (const [other, held] of made) if (!held.deref() && made.delete(other)) ask('releaseRange', other);
+  sweepAt = Math.max(SWEEP_AFTER, made.size * 2);
+  ask('loosenWeakRefs');
   return range;
 }
 
