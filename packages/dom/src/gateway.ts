@@ -22,10 +22,11 @@ const isImage = (as: Request['as']) => as === 'image' || as === 'measured image'
 
 const originOf = (url: string): string => URL.parse(url)?.origin ?? 'null';
 
-export const documentInit = ({ url, encoding, referrer, headers }: DocumentSource): DocumentInit => ({
+export const documentInit = ({ url, encoding, referrer, headers, isXml }: DocumentSource): DocumentInit => ({
   url,
   encoding,
   referrer,
+  isXml,
   refresh: headers.refresh,
   lastModified: headers['last-modified'],
   securityPolicy: headers['content-security-policy'],

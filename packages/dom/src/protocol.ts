@@ -21,6 +21,7 @@ export interface DocumentInit {
   /** The Refresh header. */
   refresh?: string;
   lastModified?: string;
+  isXml?: boolean;
   securityPolicy?: string;
   encoding: string;
   referrer: string;

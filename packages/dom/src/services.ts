@@ -26,6 +26,7 @@ export interface DocumentSettings {
   /** The Refresh header. */
   refresh?: string;
   lastModified?: string;
+  isXml?: boolean;
   securityPolicy?: string;
   /** The numbers of its own frame, and of the frame around it. The top frame is 0. */
   frame: number;
@@ -136,6 +137,7 @@ export interface DocumentServices {
   addImportMap(json: string, base: string): void;
   /** Loads a module and its imports, and calls back like `loadSource`. `code` makes it an inline one. */
   loadModule(id: number, url: string, code: string | undefined, withCredentials: boolean): void;
+  preloadModule(url: string): void;
   runModule(id: number): void;
   resolveModule(specifier: string, base: string): string | undefined;
 

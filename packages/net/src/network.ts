@@ -240,6 +240,7 @@ export class HttpNetwork implements Network {
 
   #hop(exchange: Exchange, headers: HeaderMap): Hop {
     const { url, method, body, request } = exchange;
+    const limits = request.unbounded ? { ...this.limits, transferBytes: Infinity, bodyBytes: Infinity } : this.limits;
     return {
       url,
       method,
@@ -247,6 +248,7 @@ export class HttpNetwork implements Network {
       body,
       signal: request.signal,
       tab: request.tab,
+      limits,
       allowPrivate: this.#guards.allowsPrivate(exchange),
     };
   }

@@ -1,4 +1,5 @@
 import { LpError, messageOf } from '@lp/base/errors';
+import type { Limits } from '@lp/base/limits';
 import type { HeaderMap, NetResponse } from './types.js';
 import { bareUrl } from './url.js';
 
@@ -12,6 +13,8 @@ export interface Hop {
   allowPrivate: boolean;
   signal: AbortSignal | undefined;
   tab?: object;
+  /** The limits on the size of the body. */
+  limits: Limits;
 }
 
 export type Body = Pick<NetResponse, 'bytes' | 'chunks' | 'cancel'>;

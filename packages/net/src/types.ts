@@ -60,6 +60,8 @@ export interface NetRequest {
   /** The page can do nothing until it is answered. */
   isSync?: boolean;
   signal?: AbortSignal;
+  /** Lifts the limits on the size of the body, for a reader that takes it with `chunks`. */
+  unbounded?: boolean;
   /** Stands for the tab that asks, which gets six HTTP/1.1 connections to a host. */
   tab?: object;
 }

@@ -13,18 +13,16 @@ import { bareUrl } from './url.js';
  */
 export class WebTransport implements Transport {
   readonly #options: NetworkOptions;
-  readonly #limits: Limits;
 
-  constructor(options: NetworkOptions, limits: Limits) {
+  constructor(options: NetworkOptions) {
     if (options.proxy || options.insecure)
       throw new LpError('usage', 'This runtime supports neither the proxy nor the insecure option.', {
         hint: 'Leave them out.',
       });
     this.#options = options;
-    this.#limits = limits;
   }
 
-  async send({ url, method, headers, body, allowPrivate, signal }: Hop): Promise<Reply> {
+  async send({ url, method, headers, body, allowPrivate, signal, limits }: Hop): Promise<Reply> {
     const address = bareUrl(url);
     const isPrivate = await this.isPrivate(url.hostname);
     if (isPrivate && !allowPrivate) throw privateAddressError(url);
@@ -53,7 +51,7 @@ export class WebTransport implements Transport {
       statusText,
       headers: received,
       isPrivate,
-      body: stream ? this.#bodyOf(stream, address, explain) : NO_BODY,
+      body: stream ? this.#bodyOf(stream, address, limits, explain) : NO_BODY,
     };
   }
 
@@ -64,8 +62,7 @@ export class WebTransport implements Transport {
 
   async close(): Promise<void> {}
 
-  #bodyOf(stream: ReadableStream<Uint8Array>, url: string, explain: (cause: unknown) => LpError): Body {
-    const limits = this.#limits;
+  #bodyOf(stream: ReadableStream<Uint8Array>, url: string, limits: Limits, explain: (cause: unknown) => LpError): Body {
     let whole: Promise<Uint8Array> | undefined;
     async function* chunks() {
       try {

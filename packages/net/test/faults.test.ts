@@ -39,6 +39,7 @@ test.each([
     (socket) => socket.end('HTTP/1.1 200 OK\nContent-Length: 2\n\nok'),
     'bad_response',
   ],
+  ['sends its length twice', (socket) => socket.end(OK.replace('\r\n', '\r\nContent-Length: 2\r\n')), 'bad_response'],
   ['sends a 100 unasked', (socket) => socket.end(`HTTP/1.1 100 Continue\r\n\r\n${OK}`), 'bad_response'],
   ['does not speak HTTP', (socket) => socket.end('SSH-2.0-OpenSSH\r\n'), 'bad_response'],
   [
@@ -96,6 +97,12 @@ test('an endless body stops at the limit', async () => {
     socket.write('HTTP/1.1 200 OK\r\n\r\n', pour);
   });
   await expect(connect({}, { transferBytes: 3e6 }).text(base)).rejects.toMatchObject({ code: 'body_too_large' });
+});
+
+test('an unbounded request takes a body past the limit', async () => {
+  const site = await serve({ '/': { body: Buffer.alloc(2000) } });
+  const response = await connect({}, { transferBytes: 1000 }).open(site.base, { unbounded: true });
+  expect(await collect(response.chunks())).toHaveLength(2000);
 });
 
 test('a body larger than the buffer arrives whole, by either way of reading', async () => {

@@ -1,6 +1,6 @@
 import { unlessAborted } from '@lp/base/abort';
 import { type BrowserContext, counter } from '../page/context.js';
-import { refusalReason } from '../page/evidence.js';
+import { onlyChromiumReads, refusalReason } from '../page/evidence.js';
 import { emptyFields } from '../page/extract.js';
 import { receive } from '../page/load.js';
 import type { Fetched } from '../page/loaded.js';
@@ -95,7 +95,11 @@ export class PageFetch {
     const { state } = Page.partsOf(this.#page).tab;
     await context.pull();
     const request = { url: this.#row.url, kind: 'document', signal: this.#signal } as const;
-    const fetched = (await receive(state, { request }, await state.send(request))) as Fetched;
+    const response = await state
+      .send(request)
+      .catch((error) => (onlyChromiumReads(request, error) ? undefined : Promise.reject(error)));
+    if (!response) return this.#readInTab(this.#page);
+    const fetched = (await receive(state, { request }, response)) as Fetched;
     this.#fetched = fetched;
     const { waitScript, screenshot, pdf, extractWith, beforeRead } = this.#job;
     // A lesson holds for one way of reading, and a function has no name to keep it under.
@@ -122,9 +126,15 @@ export class PageFetch {
     if (!threads || !plainJob || /<i?frame\s/i.test(source.html) || refusalReason(source, method)) return undefined;
     const { state } = Page.partsOf(this.#page).tab;
     const job = { source, limits, viewport, reading, skipScripts: this.#skipScripts };
-    const onThread = threads.read(job, (url, documentUrl) => loadSheet(url, documentUrl, source, state));
+    let needsTab = false;
+    const onThread = threads.read(job, (url, documentUrl) =>
+      loadSheet(url, documentUrl, source, state).catch(() => {
+        needsTab = true;
+        return undefined;
+      }),
+    );
     const result = await unlessAborted(onThread, this.#signal);
-    if (!result) return undefined;
+    if (!result || needsTab) return undefined;
     this.#hasScripts = result.hasScripts;
     state.emit({ type: 'navigation', url: source.url, status: source.status, engine: 'static' });
     for (const warning of result.warnings) state.warn(warning);

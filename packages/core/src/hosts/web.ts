@@ -4,5 +4,5 @@ import type { Host } from './host.js';
 
 /** For runtimes with only web APIs, such as workerd. It has the `static` engine alone. */
 export const webHost: Host = {
-  createNetwork: (options, limits) => new HttpNetwork(new WebTransport(options, limits), options, limits),
+  createNetwork: (options, limits) => new HttpNetwork(new WebTransport(options), options, limits),
 };

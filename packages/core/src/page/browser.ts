@@ -91,6 +91,7 @@ export class Browser implements Api.Browser {
       url: address,
       kind: 'other',
       cache: 'no-store',
+      unbounded: true,
       method,
       headers,
       body,

@@ -43,6 +43,8 @@ export class BrowserContext {
   readonly mode: EngineName | 'auto';
   readonly limits: Limits;
   readonly network: Network;
+  /** The kinds of image that have proved to set no cookie. */
+  readonly plainImages = new Set<string>();
   readonly viewport: { width: number; height: number };
   readonly threads: ReaderThreads | undefined;
   readonly endlessWaits = new EndlessWaits();

@@ -5,6 +5,7 @@ import type { View } from '@lp/web/read/snapshot';
 import type { ChromiumTab } from '../engines/browser/types.js';
 import { closedError, needsEngine } from './context.js';
 import { isBlank } from './evidence.js';
+import { takeImageCookies } from './image-cookies.js';
 import type { Loaded } from './loaded.js';
 import { type Moved, move } from './move.js';
 import { goto, traverse } from './navigate.js';
@@ -224,6 +225,7 @@ export class Driver {
   async perform(loaded: Loaded, step: Step, handle?: number): Promise<unknown> {
     this.signal.throwIfAborted();
     const { tab } = this;
+    if (step.type !== 'evaluate') await takeImageCookies(loaded, tab.state);
     const journal = loaded.light?.host.journal;
     const entry = journal?.addStep(step, tab.state.dialogAnswer);
     tab.unsettle();

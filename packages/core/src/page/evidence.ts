@@ -1,3 +1,5 @@
+import { MalformedReplyError } from '@lp/net/transport';
+import { isWrite, type NetRequest } from '@lp/net/types';
 import type { DocumentSource } from '@lp/web/engine/contract';
 import type { AnyNode, PageElement } from '@lp/web/read/snapshot';
 import { hasChildren, isElement, isText } from '@lp/web/read/walk';
@@ -7,8 +9,12 @@ const CHALLENGE_MARKS =
   /window\._cf_chl_opt|captcha-delivery\.com|_Incapsula_Resource\?[^"']*incident_id|id="px-captcha"|awsWafCookieDomainList|id="anubis_challenge"|\/_sec\/cp_challenge\/|sucuri_cloudproxy_js/;
 const CHALLENGE_LENGTH = 200_000;
 
-/** Why a response is one that a real browser might not have been given, if it is. */
-export function refusalReason({ status, headers, html }: DocumentSource, method: string): string | undefined {
+/** Before the root element, in the text that shows an XML document. */
+const XML_STYLESHEET = /<pre[^>]*>(?:\s|&lt;[?!][^>]*>)*?&lt;\?xml-stylesheet\b/;
+
+/** Why only Chromium can show a response: a real browser might have been given another, or would transform it. */
+export function refusalReason({ status, headers, html, isXml }: DocumentSource, method: string): string | undefined {
+  if (isXml && XML_STYLESHEET.test(html.slice(0, 5000))) return 'the XML document has a stylesheet';
   const flagged = headers['cf-mitigated'] === 'challenge' || 'x-amzn-waf-action' in headers;
   const marked =
     (status !== 200 || html.length < 20_000) && html.length < CHALLENGE_LENGTH && CHALLENGE_MARKS.test(html);
@@ -16,6 +22,12 @@ export function refusalReason({ status, headers, html }: DocumentSource, method:
   if (flagged || marked || asks) return 'the site sent a bot challenge';
   return status === 403 && method === 'GET' ? 'the site refused the request with 403' : undefined;
 }
+
+export const MALFORMED_REPLY = 'the server breaks the rules of HTTP';
+
+/** Whether a request failed on a reply that Chromium may forgive, and can be sent again there. */
+export const onlyChromiumReads = ({ method }: NetRequest, error: unknown): boolean =>
+  error instanceof MalformedReplyError && !isWrite(method);
 
 const NOT_CONTENT = new Set(['head', 'script', 'style', 'noscript', 'template']);
 const CONTENT = new Set(['input', 'textarea', 'select', 'img']);

@@ -1,11 +1,14 @@
+import type { LpError } from '@lp/base/errors';
 import { type Limits, limitError } from '@lp/base/limits';
 import { type Deferred, deferred } from '@lp/base/time';
+import { MalformedReplyError } from '@lp/net/transport';
 import { isWrite, type NetRequest, type NetResponse } from '@lp/net/types';
 import type { DialogAnswer, DocumentHost, EngineEvent, Navigation, StorageArea } from '@lp/web/engine/contract';
 import type { Trace } from '@lp/web/engine/trace';
 import type { WebStorage } from '../engines/storage.js';
 import { closedError } from './context.js';
 import { CookieRewind } from './cookie-rewind.js';
+import { MALFORMED_REPLY, onlyChromiumReads } from './evidence.js';
 import type { Journal } from './journal.js';
 import { isData, type JournalReplay } from './replay.js';
 import type { TabState } from './tab-state.js';
@@ -34,6 +37,8 @@ export class LightHost implements DocumentHost {
   readonly #owner: DocumentOwner;
   readonly #replay: JournalReplay | undefined;
   readonly #savedKeys = new Set<string>();
+  /** The images and other plain resources that the document has asked for. */
+  readonly #asked = new Set<string>();
   #hold: Deferred<void> | undefined;
   #requests = 0;
 
@@ -82,6 +87,7 @@ export class LightHost implements DocumentHost {
       this.#owner.emit({ type: 'crash', error });
       throw error;
     }
+    if (request.kind === 'other') this.#asked.add(request.url);
     const replayed = this.#replay && (await this.#replay.answer(request));
     if (replayed) return replayed;
     // The page's process, with its other pages, may be blocked on a stylesheet.
@@ -103,9 +109,19 @@ export class LightHost implements DocumentHost {
   }
 
   async #send(request: NetRequest): Promise<NetResponse> {
-    const response = await this.#tab.send(request);
+    const response = await this.#tab.send(request).catch((error) => {
+      if (error instanceof MalformedReplyError && request.kind !== 'document') this.#cannotRead(request, error);
+      throw error;
+    });
     this.cookies.note(response.headers);
     return response;
+  }
+
+  /** Chromium may forgive the reply, so the page moves there and asks again. A write cannot be sent again. */
+  #cannotRead(request: NetRequest, error: LpError): void {
+    if (!isWrite(request.method))
+      this.#owner.emit({ type: 'signal', signal: { strength: 'certain', reason: MALFORMED_REPLY } });
+    else if (request.kind !== 'beacon') this.#owner.emit({ type: 'crash', error });
   }
 
   /** The engine that takes over needs the answer, so closing this one for a move does not cancel the request. */
@@ -117,9 +133,18 @@ export class LightHost implements DocumentHost {
     this.journal.exchanges.add(exchange);
     void exchange.response
       .then((response) => response.bytes())
-      .catch(() => undefined)
-      .then((body) => this.journal.addAnswer(exchange, body?.length ?? 0));
+      .then(
+        (body) => this.journal.addAnswer(exchange, body.length),
+        (error) =>
+          onlyChromiumReads(request, error)
+            ? this.journal.exchanges.delete(exchange)
+            : this.journal.addAnswer(exchange, 0),
+      );
     return exchange.response;
+  }
+
+  hasAskedFor(url: string): boolean {
+    return this.#asked.has(url);
   }
 
   trace(trace: Trace): void {

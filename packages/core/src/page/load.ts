@@ -1,7 +1,7 @@
 import { referrerFor } from '@lp/net/headers';
 import type { NetResponse } from '@lp/net/types';
 import type { Navigation } from '@lp/web/engine/contract';
-import { isPageType, mayBePdf, toDocumentSource } from '@lp/web/html/source';
+import { isDownload, isPageType, mayBePdf, toDocumentSource } from '@lp/web/html/source';
 import type { Fetched } from './loaded.js';
 import type { TabState } from './tab-state.js';
 
@@ -24,7 +24,6 @@ export async function receive(
   response: NetResponse,
 ): Promise<Fetched | undefined> {
   const byPage = request.initiator !== undefined;
-  const isFile = !isPageType(response.headers) || /^\s*attachment/i.test(response.headers['content-disposition'] ?? '');
   if (!byPage && !isPageType(response.headers) && !mayBePdf(response)) {
     // The type alone decides the error, so the body, which may be huge, is not fetched.
     response.cancel();
@@ -32,7 +31,7 @@ export async function receive(
   }
   const bytes = await response.bytes();
   if (byPage && (response.status === 204 || response.status === 205)) return undefined;
-  if (byPage && (download !== undefined || isFile)) {
+  if (byPage && (download !== undefined || isDownload(response.headers))) {
     const name = response.headers['content-disposition']?.includes('filename') ? '' : download;
     tab.downloaded((name || fileNameOf(response)).replace(/[/\\]/g, '_'), response.url, bytes);
     return undefined;

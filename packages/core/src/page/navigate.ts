@@ -2,14 +2,15 @@
 
 import { type LpError, toLpError } from '@lp/base/errors';
 import { deferred, within } from '@lp/base/time';
-import { isWrite } from '@lp/net/types';
+import { isWrite, type NetResponse } from '@lp/net/types';
 import type { EngineEvent, LightEngine, Navigation } from '@lp/web/engine/contract';
 import { parseIfInert } from '@lp/web/html/parse';
 import type { PageRoot } from '@lp/web/read/snapshot';
 import { openStatic } from '../engines/static/index.js';
 import { closedError, needsEngine } from './context.js';
-import { refusalReason } from './evidence.js';
+import { MALFORMED_REPLY, onlyChromiumReads, refusalReason } from './evidence.js';
 import type { Placement } from './history.js';
+import { takeImageCookies } from './image-cookies.js';
 import { visit, visitOf } from './in-chromium.js';
 import { Journal } from './journal.js';
 import { LightHost } from './light-host.js';
@@ -40,9 +41,18 @@ function navigate(tab: Tab, navigation: Navigation, placement: Placement, from?:
   const { state } = tab;
   tab.navigate(async (signal) => {
     await state.context.pull();
+    if (tab.current) await takeImageCookies(tab.current, state);
     const request = { ...navigation.request, signal };
     // Through the journal, because a request that leaves the page in place must not be sent again in a move.
-    const response = await (from ? from.fetch(request) : state.send(request));
+    let response: NetResponse;
+    try {
+      response = await (from ? from.fetch(request) : state.send(request));
+    } catch (error) {
+      if (!onlyChromiumReads(request, error) || !(await state.context.chromium().catch(() => undefined))) throw error;
+      if (state.engine !== 'browser') state.escalated('browser', MALFORMED_REPLY);
+      if (request.initiator) revisit(tab, request.url);
+      return visit(tab, { url: request.url, referrer: request.initiator?.url }, signal, placement);
+    }
     const fetched = await receive(state, navigation, response);
     signal.throwIfAborted();
     if (fetched) await show(tab, fetched, signal, placement);

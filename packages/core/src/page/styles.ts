@@ -1,13 +1,16 @@
+import { MalformedReplyError } from '@lp/net/transport';
 import type { DocumentSource } from '@lp/web/engine/contract';
 import { decodeResource } from '@lp/web/html/encoding';
 import type { Snapshot } from '@lp/web/read/snapshot';
 import type { ChromiumTab } from '../engines/browser/types.js';
+import { MALFORMED_REPLY } from './evidence.js';
 import type { Loaded } from './loaded.js';
 import type { TabState } from './tab-state.js';
 
 /** A cached response gives the same bytes each time, so pages of one site decode their stylesheets once. */
 const decoded = new WeakMap<Uint8Array, string>();
 
+/** Rejects only for a reply that Chromium may read and lp cannot. */
 export async function loadSheet(
   url: string,
   documentUrl: string,
@@ -28,7 +31,8 @@ export async function loadSheet(
     if (response.status >= 300 || type?.startsWith('text/html')) return undefined;
     if (!decoded.has(bytes)) decoded.set(bytes, await decodeResource(bytes, type, encoding));
     return decoded.get(bytes);
-  } catch {
+  } catch (error) {
+    if (error instanceof MalformedReplyError) throw error;
     // A sheet that fails to load fails in Chrome too.
     return undefined;
   }
@@ -42,7 +46,9 @@ export async function styledSnapshot(loaded: Loaded, state: TabState): Promise<S
   if (snapshot.styled) return snapshot;
   const { sheets, fetched, host } = loaded.light;
   const load = (url: string, documentUrl: string): Promise<string | undefined> => {
-    const sheet = sheets.get(url) ?? loadSheet(url, documentUrl, fetched.source, state);
+    const moveUp = (): undefined =>
+      void host.emit({ type: 'signal', signal: { strength: 'certain', reason: MALFORMED_REPLY } });
+    const sheet = sheets.get(url) ?? loadSheet(url, documentUrl, fetched.source, state).catch(moveUp);
     sheets.set(url, sheet);
     return sheet;
   };

@@ -30,6 +30,7 @@ export class Modules {
   readonly #realm: Realm;
   readonly #map = new ImportMap();
   readonly #units = new Map<string, Promise<Unit>>();
+  readonly #preloads = new Map<string, Promise<Pick<LoadedSource, 'source' | 'url'> | undefined>>();
   readonly #dependencies = new Map<Module, Map<string, Module>>();
   /** The type that each URL was imported as. */
   readonly #types = new Map<string, unknown>();
@@ -80,6 +81,11 @@ export class Modules {
       );
   }
 
+  /** For `modulepreload`. The text is compiled only if something imports it. */
+  preload(url: string): void {
+    if (!this.#units.has(url) && !this.#preloads.has(url)) this.#preloads.set(url, this.#fetchSource(url, 'module'));
+  }
+
   run(id: number): void {
     this.#loaded
       .get(id)?.()
@@ -111,7 +117,7 @@ export class Modules {
     if (!unit) {
       const type = this.#types.get(url);
       const as = type === 'json' || type === 'css' ? type : 'module';
-      unit = this.#fetchSource(url, as).then((loaded) => {
+      unit = ((as === 'module' && this.#preloads.get(url)) || this.#fetchSource(url, as)).then((loaded) => {
         if (!loaded) throw new FetchError(`Failed to fetch dynamically imported module: ${url}`);
         return as === 'module' ? this.#create(loaded.source, loaded.url) : this.#createData(loaded.source, url, as);
       });

@@ -171,6 +171,7 @@ function scriptServices(realm: Realm) {
     runInline: (code) => run(inlineSource(code)),
     addImportMap: (json, base) => realm.modules.addImportMap(json, base),
     loadModule: (id, url, code, withCredentials) => realm.modules.load(id, url, code, withCredentials),
+    preloadModule: (url) => realm.modules.preload(`${url}`),
     runModule: (id) => realm.modules.run(id),
     resolveModule: (specifier, base) => realm.modules.resolve(specifier, base),
   } satisfies Partial<DocumentServices>;

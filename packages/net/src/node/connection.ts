@@ -1,10 +1,10 @@
 import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
 import { LpError } from '@lp/base/errors';
-import { type Limits, limitError } from '@lp/base/limits';
+import { limitError } from '@lp/base/limits';
 import type { Client, Dispatcher } from 'undici';
 import { addHeader } from '../headers.js';
-import type { Hop, Reply } from '../transport.js';
+import { type Hop, MalformedReplyError, type Reply } from '../transport.js';
 import type { HeaderMap } from '../types.js';
 import { bareUrl } from '../url.js';
 import { clientOn, IDLE_MS } from './client.js';
@@ -26,18 +26,16 @@ export class Connection {
   /** How many requests it has been given. */
   uses = 0;
   readonly #client: Client;
-  readonly #limits: Limits;
   readonly #proxy: URL | undefined;
   readonly #idleTimer: NodeJS.Timeout | undefined;
   /** What ends each open request. */
   readonly #open = new Set<(error?: unknown) => void>();
 
-  constructor({ socket, isPrivate, endsAtProxy }: Line, origin: string, limits: Limits) {
+  constructor({ socket, isPrivate, endsAtProxy }: Line, origin: string) {
     this.isPrivate = isPrivate;
     this.isHttp2 = (socket as TLSSocket).alpnProtocol === 'h2';
     this.socket = socket;
     this.#client = clientOn(socket, origin);
-    this.#limits = limits;
     this.#proxy = endsAtProxy;
     if (!this.isHttp2) return;
     this.#client.pipelining = Number.POSITIVE_INFINITY;
@@ -62,8 +60,8 @@ export class Connection {
 
   /** Rejects with undici's own error. `done` is called once, when the response has ended either way. */
   send(hop: Hop, done: (isWhole: boolean) => void): Promise<Reply> {
-    const { url, method, body, signal } = hop;
-    const limit = this.#limits.transferBytes <= this.#limits.bodyBytes ? 'transferBytes' : 'bodyBytes';
+    const { url, method, body, signal, limits } = hop;
+    const limit = limits.transferBytes <= limits.bodyBytes ? 'transferBytes' : 'bodyBytes';
     this.uses++;
     return new Promise((resolve, reject) => {
       let controller: Dispatcher.DispatchController | undefined;
@@ -82,8 +80,7 @@ export class Connection {
         done(!error);
       };
       const onAbort = () => end(signal?.reason ?? cancelled());
-      const checkSize = (bytes: number) =>
-        bytes > this.#limits[limit] && end(limitError(limit, this.#limits, bareUrl(url)));
+      const checkSize = (bytes: number) => bytes > limits[limit] && end(limitError(limit, limits, bareUrl(url)));
       this.#open.add(end);
       if (signal?.aborted) return onAbort();
       signal?.addEventListener('abort', onAbort);
@@ -117,7 +114,13 @@ export class Connection {
           },
           // A stream that the server has cancelled ends like any other.
           onResponseEnd: () => end(received < announced ? new SocketClosedError('it ended early') : undefined),
-          onResponseError: (_controller, error) => end(controller || this.isOpen ? error : new NotSentError()),
+          onResponseError: (_controller, error) => {
+            if (!controller && !this.isOpen) end(new NotSentError());
+            // Once it has seen Content-Length, undici blames the body for any mistake in the headers.
+            else if (!inbox && error.name === 'ResponseContentLengthMismatchError')
+              end(new MalformedReplyError(url, 'a header is malformed'));
+            else end(error);
+          },
         },
       );
     });

@@ -43,7 +43,7 @@ export class NodeTransport implements Transport {
     const codings = reply.headers['content-encoding'];
     if (!codings) return reply;
     const { decompressed } = await import('./decompress.js');
-    return { ...reply, body: decompressed(reply.body, codings, this.#limits, bareUrl(hop.url)) };
+    return { ...reply, body: decompressed(reply.body, codings, hop.limits, bareUrl(hop.url)) };
   }
 
   isPrivate(hostname: string): Promise<boolean> {
@@ -100,7 +100,7 @@ export class NodeTransport implements Transport {
 
   async #connect({ url, allowPrivate, signal }: Hop, pool: Pool, attempt: Attempt): Promise<Connection> {
     const line = await this.#dial(url, { allowPrivate, allowHttp2: attempt !== 'http/1.1', signal });
-    const connection = new Connection(line, url.origin, this.#limits);
+    const connection = new Connection(line, url.origin);
     pool.connections.add(connection);
     connection.socket.once('close', () => {
       pool.forget(connection);

@@ -117,6 +117,8 @@ export interface DocumentSource {
   status: number;
   headers: HeaderMap;
   html: string;
+  /** It is XML, whose text `html` shows. The engine adds its elements. */
+  isXml?: boolean;
   /** The WHATWG name of its encoding, which its forms and classic scripts inherit. */
   encoding: string;
   referrer: string;

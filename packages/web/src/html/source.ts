@@ -7,7 +7,7 @@ import type { DocumentSource } from '../engine/contract.js';
 import { asAscii, decode, encodingNamed, encodingOfBom } from './encoding.js';
 import { metaEncoding, xmlEncoding } from './meta-charset.js';
 
-type Format = 'html' | 'xhtml' | 'xml' | 'json' | 'text';
+type Format = 'html' | 'xhtml' | 'svg' | 'xml' | 'json' | 'text';
 
 const UNKNOWN_TYPES = new Set(['', 'unknown/unknown', 'application/unknown']);
 const HTML_START =
@@ -26,6 +26,7 @@ const SIGNATURES = [
 function formatOf(essence: string): Format | undefined {
   if (essence === 'text/html') return 'html';
   if (essence === 'application/xhtml+xml') return 'xhtml';
+  if (essence === 'image/svg+xml') return 'svg';
   if (isJsonType(essence)) return 'json';
   if (isXmlType(essence)) return 'xml';
   return essence.startsWith('text/') || isJavaScriptType(essence) ? 'text' : undefined;
@@ -44,6 +45,16 @@ export function mayBePdf({ url, headers }: Pick<NetResponse, 'url' | 'headers'>)
   return essence === 'application/pdf' || (essence.endsWith('/octet-stream') && isNamed);
 }
 
+/** The text that Chromium saves when a page leads to it, as it is meant for another program. */
+const SAVED_TEXT =
+  /^text\/(?:(?:x-)?(?:csv|v?calendar|vcard|qif)|x-vcf|(?:comma|tab)-separated-values|tsv|rtf|ofx|ldif|directory|x-ms-\w+)$/;
+
+/** Whether a link or a form that leads to this response downloads it, and leaves the page in place. */
+export const isDownload = (headers: HeaderMap): boolean =>
+  !isPageType(headers) ||
+  SAVED_TEXT.test(parseMimeType(headers['content-type']).essence) ||
+  /^\s*attachment/i.test(headers['content-disposition'] ?? '');
+
 function sniff(bytes: Uint8Array): string {
   if (encodingOfBom(bytes)) return 'text/plain';
   const start = latin1(bytes.subarray(0, 1024));
@@ -57,7 +68,7 @@ async function encodingOf(bytes: Uint8Array, format: Format, label: string | und
   const given = encodingOfBom(bytes) ?? (await encodingNamed(label));
   if (given) return given;
   if (format === 'json') return 'UTF-8';
-  if (format === 'xml' || format === 'xhtml') return (await xmlEncoding(bytes)) ?? 'UTF-8';
+  if (format === 'xml' || format === 'xhtml' || format === 'svg') return (await xmlEncoding(bytes)) ?? 'UTF-8';
   const declared = format === 'html' && ((await metaEncoding(bytes)) ?? (await xmlEncoding(bytes)));
   if (declared) return declared;
   return asAscii(bytes) === undefined
@@ -66,8 +77,8 @@ async function encodingOf(bytes: Uint8Array, format: Format, label: string | und
 }
 
 /** The parser drops a line feed that follows `<pre>`, so one is put there. */
-const preformatted = (text: string) =>
-  `<html><head><meta name="color-scheme" content="light dark"></head><body><pre style="word-wrap: break-word; white-space: pre-wrap;">\n${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</pre></body></html>`;
+const preformatted = (text: string, before = '') =>
+  `<html><head><meta name="color-scheme" content="light dark"></head><body>${before}<pre style="word-wrap: break-word; white-space: pre-wrap;">\n${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</pre></body></html>`;
 
 /** An HTML parser would take `<script/>` or `<div/>` for a start tag, and CDATA for a comment. */
 const xhtmlAsHtml = (text: string) =>
@@ -75,6 +86,17 @@ const xhtmlAsHtml = (text: string) =>
     /<!\[CDATA\[([\s\S]*?)(?:\]\]>|$)|<(?!br\b)([a-z][\w:-]*)((?:\s(?:"[^"<]*"|'[^'<]*'|[^<>"'])*?)?)\/>/gi,
     (_, data?: string, name?: string, attributes?: string) => data ?? `<${name}${attributes}></${name}>`,
   );
+
+const AS_HTML: Record<Format, (text: string) => string> = {
+  html: (text) => text,
+  // The HTML parser reads SVG by XML's rules.
+  svg: (text) => text,
+  xhtml: xhtmlAsHtml,
+  // As in Chromium's viewer, the document's own elements go into a hidden one. Each engine parses them from the `pre`.
+  xml: (text) => preformatted(text, '<div id="webkit-xml-viewer-source-xml" hidden></div>'),
+  json: preformatted,
+  text: preformatted,
+};
 
 export const unsupportedType = (type: string, url: string): LpError =>
   new LpError('unsupported_type', `${url} is ${type}, which is not a page.`, {
@@ -98,6 +120,5 @@ export async function toDocumentSource(
   if (!format) throw unsupportedType(essence, url);
   const encoding = await encodingOf(bytes, format, charset, url);
   const text = await decode(bytes, encoding);
-  const html = format === 'html' ? text : format === 'xhtml' ? xhtmlAsHtml(text) : preformatted(text);
-  return { url, status, headers, html, encoding, referrer, isPrivate };
+  return { url, status, headers, html: AS_HTML[format](text), isXml: format === 'xml', encoding, referrer, isPrivate };
 }

@@ -4,7 +4,7 @@ import type { NetRequest } from '@lp/net/types';
 import type { DocumentSource } from '@lp/web/engine/contract';
 import { forbidsFraming } from '@lp/web/html/framing';
 import { parseHtml, parseIfInert } from '@lp/web/html/parse';
-import { isPageType, toDocumentSource } from '@lp/web/html/source';
+import { isDownload, toDocumentSource } from '@lp/web/html/source';
 import { framesAround, sandboxAllows } from '@lp/web/input/page';
 import type { PageElement, PageRoot } from '@lp/web/read/snapshot';
 import type { Tab } from './tab.js';
@@ -41,8 +41,7 @@ export async function fetchFrame(
   const { status, headers, url } = response;
   const ancestors = [frame, ...framesAround(frame)].map((at) => tab.initiatorOf(at).url);
   const isRefused = forbidsFraming(headers, url, ancestors);
-  const isDownload = /^\s*attachment/i.test(headers['content-disposition'] ?? '');
-  if (isRefused || isDownload || status === 204 || status === 205 || !isPageType(headers)) {
+  if (isRefused || isDownload(headers) || status === 204 || status === 205) {
     response.cancel();
     return isRefused ? blankFrame(tab, frame) : undefined;
   }

@@ -9,7 +9,9 @@ import { Tab } from './tab.js';
 
 /** `root` is the tree of `source`, where the caller has parsed it already. */
 export async function openStatic(source: DocumentSource, host: DocumentHost, root?: PageRoot): Promise<EngineDocument> {
-  const tab = new Tab(host, root ?? parseHtml(source.html, source.url, host.limits), source);
+  root ??= parseHtml(source.html, source.url, host.limits);
+  if (source.isXml) (await import('@lp/web/html/xml')).addXmlElements(root, host.limits);
+  const tab = new Tab(host, root, source);
   startDocument(tab, tab.root);
 
   let giveUpAt = Date.now() + READINESS.youngRequestMs;

@@ -146,6 +146,7 @@ export function load(html: string, isBlank: boolean): void {
   loading = new Loading(false);
   onStop(abort);
   loading.write(html, true, true);
+  if (settings.isXml) (require('../markup/xml.js') as typeof import('../markup/xml.js')).addXmlElements(pageDocument);
 }
 
 /** Parsers of documents that no window shows. */

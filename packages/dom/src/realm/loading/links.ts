@@ -12,7 +12,8 @@ import { CONNECTED, NUMBER, OWNER } from '../dom/slots.js';
 import { queueTask } from '../tasks.js';
 import { resolveUrl } from '../urls.js';
 import { holdLoad } from './load-event.js';
-import { fetchSource } from './scripts.js';
+import { allowsScript } from './policy.js';
+import { fetchSource, preloadScript } from './scripts.js';
 
 const urlOf = (link: Element): string | undefined => {
   const href = attr(link, 'href');
@@ -25,11 +26,13 @@ export function stylesheetText(link: object): string | undefined {
   return url && (url.startsWith('blob:') ? textOfUrl(url) : call('stylesheetText', url));
 }
 
+const relOf = (link: Element): string[] => tokensOf(attr(link, 'rel')?.toLowerCase() ?? null);
+
 const isWatched = (link: Element): boolean =>
   hasAttr(link, 'onload') || hasAttr(link, 'onerror') || listensFor(link, 'load') || listensFor(link, 'error');
 
 function loadLink(link: Element, release: () => void): void {
-  const rel = tokensOf(attr(link, 'rel')?.toLowerCase() ?? null);
+  const rel = relOf(link);
   const url = link[CONNECTED] && isWatched(link) ? urlOf(link) : undefined;
   const isSheet = rel.includes('stylesheet') || (rel.includes('preload') && attr(link, 'as') === 'style');
   if (url && isSheet && !url.startsWith('blob:')) {
@@ -45,12 +48,24 @@ function loadLink(link: Element, release: () => void): void {
   if (url && (isSheet || rel.some((token) => /^(preload|prefetch|modulepreload)$/.test(token)))) fire(link, 'load');
 }
 
+/** Starts on a script that the page says it will need, so that a chain of imports does not load one by one. */
+function preload(link: Element): void {
+  const rel = relOf(link);
+  const isModule = rel.includes('modulepreload');
+  const url = isModule || (rel.includes('preload') && attr(link, 'as') === 'script') ? urlOf(link) : undefined;
+  const [nonce, integrity] = [attr(link, 'nonce') ?? undefined, attr(link, 'integrity') ?? undefined];
+  if (!url?.startsWith('http') || !allowsScript({ use: 'element', url, nonce, integrity, isFromParser: true })) return;
+  if (isModule) call('preloadModule', url);
+  else preloadScript(url, attr(link, 'crossorigin'), integrity);
+}
+
 const changedLinks = new Set<Element>();
 
 /** It waits for the task to end, since listeners are often added after the element. */
 function linkChanged(link: Element): void {
   if (link[OWNER] !== pageDocument || !link[CONNECTED] || changedLinks.has(link)) return;
   changedLinks.add(link);
+  preload(link);
   // The kernel cannot fetch what only this document holds.
   if (urlOf(link)?.startsWith('blob:')) ask('setSheetText', link[NUMBER], stylesheetText(link));
   const release = holdLoad();

@@ -1,5 +1,6 @@
 // XML for DOMParser and XMLSerializer. It reads no DTD, so only the five predefined entities exist.
 
+import { SaxesParser } from 'saxes';
 import { ask } from '../bridge.js';
 import { createElement } from '../dom/elements/create.js';
 import { type Attribute, setAttr } from '../dom/nodes/attributes.js';
@@ -32,29 +33,6 @@ const BUILT_IN: Prefixes = Object.assign(Object.create(null), {
   xml: 'http://www.w3.org/XML/1998/namespace',
   xmlns: XMLNS,
 });
-const ENTITIES = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" }));
-
-const NAME = '[A-Za-z_\\u00c0-\\uffff][\\w.:\\u00b7-\\uffff-]*';
-const ATTRIBUTE = `\\s+(${NAME})\\s*=\\s*("[^"<]*"|'[^'<]*')`;
-const TOKEN = [
-  '(?<text>[^<]+)',
-  `<(?<start>${NAME})(?<attributes>(?:${ATTRIBUTE})*)\\s*(?<empty>/?)>`,
-  `</(?<end>${NAME})\\s*>`,
-  '<!--(?<comment>.*?)-->',
-  '<!\\[CDATA\\[(?<cdata>.*?)\\]\\]>',
-  `<\\?(?<target>${NAME})\\s*(?<data>.*?)\\?>`,
-  `<!DOCTYPE\\s+(?<doctype>${NAME})[^[>]*(?:\\[.*?\\]\\s*)?>`,
-].join('|');
-
-function unescaped(text: string): string {
-  return text.replace(/&(#x[\da-fA-F]+;|#\d+;|\w+;)?/g, (whole, reference = '') => {
-    const name = reference.slice(0, -1);
-    const character = name[0] === '#' ? String.fromCodePoint(Number(`0${name.slice(1)}`)) : ENTITIES.get(name);
-    if (character === undefined) throw new SyntaxError(`Entity '${whole}' not defined`);
-    return character;
-  });
-}
-
 const prefixOf = (name: string): string => name.slice(0, Math.max(0, name.indexOf(':')));
 
 function declared(outer: Prefixes, attributes: Attribute[]): Prefixes {
@@ -63,74 +41,31 @@ function declared(outer: Prefixes, attributes: Attribute[]): Prefixes {
   return prefixes;
 }
 
-function startTag(document: Document, name: string, text: string, outer: Prefixes): [Element, Prefixes] {
-  const attributes: Attribute[] = Array.from(
-    text.matchAll(new RegExp(ATTRIBUTE, 'g')),
-    ([, name = '', quoted = '']) => ({
-      name,
-      value: unescaped(quoted.slice(1, -1).replace(/[\t\n]/g, ' ')),
-    }),
-  );
-  const prefixes = declared(outer, attributes);
-  const namespaceOf = (prefix: string) => {
-    if (prefix && !prefixes[prefix]) throw new SyntaxError(`Namespace prefix ${prefix} is not defined`);
-    return prefixes[prefix];
-  };
-  for (const attribute of attributes) {
-    const prefix = attribute.name === 'xmlns' ? 'xmlns' : prefixOf(attribute.name);
-    if (prefix) attribute.namespace = namespaceOf(prefix);
-  }
-  const prefix = prefixOf(name);
-  const element = createElement(
-    document,
-    namespaceOf(prefix) || null,
-    name.slice((prefix && prefix.length + 1) || 0),
-    prefix || undefined,
-  );
-  for (const { name, value, namespace = '' } of attributes) setAttr(element, name, value, namespace);
-  if (name === 'script') neverRun(element);
-  return [element, prefixes];
-}
-
 function build(document: Document, source: string): void {
-  const tokens = new RegExp(TOKEN, 'sy');
-  const open: [Node, Prefixes][] = [[document, BUILT_IN]];
-  while (tokens.lastIndex < source.length) {
-    const at = tokens.lastIndex;
-    const token = tokens.exec(source)?.groups;
-    const [parent, prefixes] = open[open.length - 1] as [Node, Prefixes];
-    const add = (node: Node) => insert(parent, node, null);
-    if (!token) throw new SyntaxError(`Malformed markup at offset ${at}`);
-    if (parent === document && (token.text?.trim() || (token.start && document.documentElement)))
-      throw new SyntaxError('Content outside the root element');
-    if (token.start) {
-      const entry = startTag(document, token.start, token.attributes ?? '', prefixes);
-      add(entry[0]);
-      if (!token.empty) open.push(entry);
-    } else if (token.end) {
-      if (!isElement(parent) || qualifiedNameOf(parent) !== token.end)
-        throw new SyntaxError('Opening and ending tag mismatch');
-      open.pop();
-    } else if (token.text) {
-      if (parent !== document) add(createText(document, unescaped(token.text)));
-    } else if (token.target) {
-      if (token.target !== 'xml') add(document.createProcessingInstruction(token.target, token.data ?? ''));
-    } else if (token.doctype) add(createDoctype(document, token.doctype, '', ''));
-    else
-      add(
-        token.comment === undefined
-          ? document.createCDATASection(token.cdata ?? '')
-          : createComment(document, token.comment),
-      );
-  }
-  if (open.length > 1 || !document.documentElement) throw new SyntaxError('Premature end of data');
+  const parser = new SaxesParser({ xmlns: true, position: false });
+  const open: Node[] = [document];
+  const add = (node: Node) => insert(open.at(-1) as Node, node, null);
+  parser.on('opentag', ({ prefix, local, uri, attributes }) => {
+    const element = createElement(document, uri || null, local, prefix || undefined);
+    for (const attribute of Object.values(attributes)) setAttr(element, attribute.name, attribute.value, attribute.uri);
+    if (local === 'script') neverRun(element);
+    add(element);
+    open.push(element);
+  });
+  parser.on('closetag', () => open.pop());
+  parser.on('text', (text) => open.length > 1 && add(createText(document, text)));
+  parser.on('cdata', (text) => add(document.createCDATASection(text)));
+  parser.on('comment', (text) => add(createComment(document, text)));
+  parser.on('doctype', (text) => add(createDoctype(document, /[^\s[]+/.exec(text)?.[0] ?? '', '', '')));
+  parser.on('processinginstruction', ({ target, body }) => add(document.createProcessingInstruction(target, body)));
+  parser.write(source).close();
 }
 
 /** As in a browser, malformed text gives a document with a `parsererror` element. */
 export function parseXml(source: string, contentType: string): Document {
   const document = createDocument(contentType);
   try {
-    build(document, source.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
+    build(document, source);
   } catch (error) {
     const notice = createElement(document, HTML, 'parsererror');
     replaceAll(notice, createText(document, `This page contains the following errors: ${(error as Error).message}`));
@@ -138,6 +73,12 @@ export function parseXml(source: string, contentType: string): Document {
     insert(root ?? document, notice, root?.firstChild ?? null);
   }
   return document;
+}
+
+/** Fills the page that shows an XML document with that document's elements. */
+export function addXmlElements(page: Document): void {
+  const [holder, text] = childrenOf(page.body as Element) as [Element, Element];
+  insert(holder, page.adoptNode(parseXml(text.textContent ?? '', 'text/xml').documentElement as Element), null);
 }
 
 function elementXml(element: Element, outer: Prefixes): string {
