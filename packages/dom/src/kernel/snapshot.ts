@@ -34,7 +34,7 @@ export class Snapshots {
         live = { ...live, listeners: [...new Set(live?.listeners).add(name.slice('on'.length))] };
     }
     if (parserForm && isConnected(parserForm)) live = { ...live, form: this.#handleOf(parserForm) };
-    const name = (namespace === HTML ? '' : (SPACES[namespace] ?? '')) + qualifiedNameOf(element);
+    const name = (namespace === HTML ? '' : (SPACES[namespace] ?? 'xml ')) + qualifiedNameOf(element);
     const handle = this.#handleOf(element);
     return live ? [parent, handle, name, pairs, live] : [parent, handle, name, pairs];
   }

@@ -18,13 +18,13 @@ import {
 } from '../tree/nodes.js';
 import type { WireElement, WireNode, WireRoot } from './wire.js';
 
-const NAMESPACES: Record<string, string> = { svg: SVG, math: MATHML };
+const NAMESPACES: Record<string, string> = { svg: SVG, math: MATHML, xml: '' };
 
 function toElement([, , qualified, pairs, live]: WireElement): PageElement {
   const space = qualified.indexOf(' ');
   const element = createElement(
     qualified.slice(space + 1),
-    (space > 0 && NAMESPACES[qualified.slice(0, space)]) || HTML,
+    space > 0 ? (NAMESPACES[qualified.slice(0, space)] ?? HTML) : HTML,
   );
   for (let i = 0; i < pairs.length; i += 2) element.attribs[pairs[i] as string] = pairs[i + 1] as string;
   if (live) element.live = live;

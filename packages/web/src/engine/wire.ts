@@ -6,7 +6,7 @@ import type { LiveState } from '../read/snapshot.js';
  */
 export type WireNode = WireElement | WireData | WireRoot;
 
-/** `name` is the local name, after `svg ` or `math ` in those namespaces. `attributes` alternates names and values. */
+/** `name` is the local name, after `svg `, `math ` or `xml ` outside HTML. `attributes` alternates names and values. */
 export type WireElement = [parent: number, handle: number, name: string, attributes: string[], live?: LiveState];
 
 export type WireData = [parent: number, handle: number, name: '#text' | '#comment' | '#doctype', data: string];

@@ -56,6 +56,10 @@ export class Activity {
       if (response.status() >= 400) this.#asked.clear();
     });
     page.on('requestfinished', ended).on('requestfailed', ended);
+    // A stylesheet delays this event, so none is still open. Chromium never reports the end of an XSLT one.
+    page.on('load', () => {
+      for (const request of this.#open.keys()) if (request.resourceType() === 'stylesheet') ended(request);
+    });
     const announce = (frameId: string, ms: number): void => {
       if (frameId === mainFrameId) this.#announcedUntil = ms && Date.now() + ms;
     };
