@@ -5,6 +5,9 @@ import type { Options } from 'tsup';
 
 type Plugin = NonNullable<Options['esbuildPlugins']>[number];
 
+/** Node prints the whole line that an uncaught error came from. */
+const LONGEST_LINE = 200;
+
 const notices = new Map<string, string>();
 
 function noticeOf(folder: string): string {
@@ -52,6 +55,9 @@ export function bundles(...list: Options[]): Options[] {
     target: 'node20',
     removeNodeProtocol: false,
     silent: true,
+    // Comments and indentation are a third of what Node would scan at each start. Names stay, for stack traces.
+    minifyWhitespace: true,
+    esbuildOptions: (settings) => Object.assign(settings, { lineLimit: LONGEST_LINE }),
     ...options,
     // tsconfig.json maps sibling packages to their source for the type checker; a build leaves the published ones as imports.
     external: [/^@lp\/(core|pandascript|mcp)\b/, ...(options.external ?? [])],

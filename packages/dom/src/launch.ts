@@ -2,25 +2,16 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Limits } from '@lp/base/limits';
 
-export interface Bundles {
-  process: Buffer;
-  realm: Buffer;
-}
+const LENGTH_BYTES = 4;
 
-let bundles: Promise<Bundles> | undefined;
-
-export function loadBundles(): Promise<Bundles> {
-  bundles ??= Promise.all([import('#dist/dom-process.js'), import('#dist/dom-realm.js')]).then(([process, realm]) => ({
-    process: Buffer.from(process.default),
-    realm: Buffer.from(realm.default),
-  }));
-  return bundles;
-}
-
-/** Reads the program from stdin, so that the process needs no access to any file and knows no path. */
-const loader = (length: number): string => `
-const load = process.getBuiltinModule, program = Buffer.alloc(${length});
-for (let at = 0; at < program.length; ) at += load('node:fs').readSync(0, program, at, program.length - at) || process.exit();
+/** Reads the program from stdin, after its length, so that the process needs no access to any file and knows no path. */
+const LOADER = `
+const load = process.getBuiltinModule;
+const read = (bytes) => {
+  for (let at = 0; at < bytes.length; ) at += load('node:fs').readSync(0, bytes, at, bytes.length - at) || process.exit();
+  return bytes;
+};
+const program = read(Buffer.alloc(read(Buffer.alloc(${LENGTH_BYTES})).readUInt32LE()));
 load('node:vm').runInThisContext(program.toString(), { filename: 'lp' })(load);`;
 
 function commandLine(program: string, limits: Limits): string[] {
@@ -46,13 +37,21 @@ function environment(): Record<string, string> {
   return { ...(TZ && { TZ }), ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }) };
 }
 
-export function launch({ process: program }: Bundles, limits: Limits): ChildProcessWithoutNullStreams {
-  const child = spawn(process.execPath, commandLine(loader(program.length), limits), {
+export function launch(limits: Limits): ChildProcessWithoutNullStreams {
+  return spawn(process.execPath, commandLine(LOADER, limits), {
     env: environment(),
     // Its own process group: Ctrl-C is for lp, which then ends the process in good order.
     detached: process.platform !== 'win32',
     windowsHide: true,
   });
-  child.stdin.write(program);
-  return child;
+}
+
+/** Hands a new process its program, and returns the bindings. Both load here while the runtime starts. */
+export async function supply({ stdin }: ChildProcessWithoutNullStreams): Promise<string> {
+  const program = Buffer.from((await import('#dist/dom-process.js')).default);
+  const length = Buffer.alloc(LENGTH_BYTES);
+  length.writeUInt32LE(program.length);
+  stdin.write(length);
+  stdin.write(program);
+  return (await import('#dist/dom-realm.js')).default;
 }

@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 import { LpError, messageOf } from '@lp/base/errors';
 import { type Limits, limitError } from '@lp/base/limits';
 import { encodeMessage, MessageReader, type Payload } from './framing.js';
-import { type Bundles, launch } from './launch.js';
+import { launch, supply } from './launch.js';
 import { residentBytes } from './memory.js';
 import type { FromChild, FromPage, ToChild } from './protocol.js';
 import { SourceStore } from './source-store.js';
@@ -42,6 +42,7 @@ export class PageProcess {
   #lastPage = 0;
   #running = 0;
   #outbox: Buffer[] = [];
+  #isSupplied = false;
   #isFlushDue = false;
   #openTurns = 0;
   /** How long the process has been in one turn. It counts ticks, so that a stall or a sleep of lp's is not held against it. */
@@ -53,10 +54,10 @@ export class PageProcess {
   #isEnded = false;
 
   /** `onVacancy` is called when a page leaves, and when the process ends. */
-  constructor(bundles: Bundles, limits: Limits, onVacancy: () => void) {
+  constructor(limits: Limits, onVacancy: () => void) {
     this.#limits = limits;
     this.#onVacancy = onVacancy;
-    const child = launch(bundles, limits);
+    const child = launch(limits);
     this.#child = child;
     const reader = new MessageReader<FromChild>(limits.pageMemoryBytes);
     child.stdout.on('data', (chunk: Buffer) => {
@@ -80,7 +81,14 @@ export class PageProcess {
         resolve(this.#end(`it ended with ${signal ?? `code ${code}`}${cause ? ` (${cause})` : ''}`));
       });
     });
-    this.send({ type: 'boot', scriptMs: limits.scriptMs }, bundles.realm);
+    supply(child).then(
+      (bindings) => {
+        this.#outbox.unshift(encodeMessage({ type: 'boot', scriptMs: limits.scriptMs } satisfies ToChild, bindings));
+        this.#isSupplied = true;
+        this.#flush();
+      },
+      (error) => this.#end(`its program did not load (${messageOf(error)})`),
+    );
     this.#hold(false);
   }
 
@@ -133,7 +141,7 @@ export class PageProcess {
 
   #flush(): void {
     this.#isFlushDue = false;
-    if (this.#isEnded) return;
+    if (this.#isEnded || !this.#isSupplied) return;
     clearTimeout(this.#wake);
     this.#child.stdin.write(Buffer.concat([...this.#outbox, TURN]));
     this.#outbox = [];

@@ -2,7 +2,6 @@
 import { availableParallelism } from 'node:os';
 import { LpError } from '@lp/base/errors';
 import type { Limits } from '@lp/base/limits';
-import type { Bundles } from './launch.js';
 import { PageProcess } from './page-process.js';
 
 /** A page costs lp itself a quarter of what it costs its process, which is too little to keep a core for. */
@@ -18,7 +17,6 @@ const IDLE_MS = 30_000;
 const closedError = () => new LpError('closed', 'The browser is closed.', { hint: 'Create a new one.' });
 
 export class Pool {
-  readonly #bundles: Bundles;
   readonly #limits: Limits;
   readonly #processes = new Set<PageProcess>();
   readonly #waiting: { site: string; take(process: PageProcess): void; refuse(error: LpError): void }[] = [];
@@ -28,8 +26,7 @@ export class Pool {
   #handovers = 0;
   #isClosed = false;
 
-  constructor(bundles: Bundles, limits: Limits) {
-    this.#bundles = bundles;
+  constructor(limits: Limits) {
     this.#limits = limits;
     this.#spawn();
   }
@@ -85,7 +82,7 @@ export class Pool {
   }
 
   #spawn(): PageProcess {
-    const process: PageProcess = new PageProcess(this.#bundles, this.#limits, () => {
+    const process: PageProcess = new PageProcess(this.#limits, () => {
       if (process.pageCount === 0 && !process.isEnded && this.#isWorn(process)) void process.close();
       // Not at once: the caller may be going through the pages of a process that has died.
       queueMicrotask(() => this.#assign());

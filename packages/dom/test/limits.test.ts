@@ -129,3 +129,23 @@ test('a stylesheet that never comes does not cost a page that reads styles', asy
   });
   expect((await domBrowser({ limits: { scriptMs: 4500 } }).fetch(site.base, OUT)).data).toEqual({ out: 'block' });
 });
+
+test('nodes that a page has let go are freed, and those that it holds keep what it put on them', async () => {
+  const site = await serve({
+    '/': script(`
+      const held = document.createElement('p');
+      held.innerHTML = '<b><i>x</i></b>';
+      held.firstChild.mark = 'kept';
+      held.firstChild.addEventListener('ping', () => (window.heard = true));
+      const inner = held.querySelector('i'), late = document.createElement('u');
+      for (let count = 0; count < 1e6; count++) {
+        document.createElement('div').setAttribute('title', 'x');
+        if (count === 3e5) document.head.appendChild(late).append(document.createElement('s')), (late.firstChild.mark = 'too');
+      }
+      inner.dispatchEvent(new Event('ping', { bubbles: true }));
+      var result = [inner.parentNode.mark, window.heard, document.querySelector('u s').mark]`),
+  });
+  const page = await domBrowser({ limits: { pageMemoryBytes: 400 * MIB, scriptMs: 80_000 } }).newPage();
+  await page.goto(site.base, { timeout: 80_000 });
+  expect(await page.evaluate('result')).toEqual(['kept', true, 'too']);
+});
