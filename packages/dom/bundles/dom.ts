@@ -1,4 +1,5 @@
 // The `dom` engine's two side bundles. Both are plain scripts, which lp hands to a page process over its pipe.
+import { resolve } from 'node:path';
 import type { Options } from 'tsup';
 import { KEPT_GLOBALS } from '../src/realm/originals.js';
 import { lazyModules } from './lazy-modules.js';
@@ -13,6 +14,15 @@ const script = { format: 'cjs', splitting: false, outExtension: () => ({ js: '.j
 const asText: NonNullable<Options['plugins']>[number] = {
   name: 'as-text',
   renderChunk: (code) => ({ code: `export default ${JSON.stringify(code)};` }),
+};
+
+/** fake-indexeddb would take its tasks from globals that a page can replace. */
+const indexedDbTasks: NonNullable<Options['esbuildPlugins']>[number] = {
+  name: 'indexed-db-tasks',
+  setup: (build) =>
+    build.onResolve({ filter: /\/scheduling\.js$/ }, ({ importer }) =>
+      importer.includes('fake-indexeddb') ? { path: resolve('../dom/src/realm/apis/indexed-db-tasks.ts') } : undefined,
+    ),
 };
 
 export const domBundles: Options[] = [
@@ -37,8 +47,11 @@ export const domBundles: Options[] = [
     banner: { js: `{const {${BUILT_INS}} = globalThis; (() => {` },
     footer: { js: '})()}' },
     inject: ['../dom/src/realm/originals.ts'],
-    define: Object.fromEntries(KEPT_GLOBALS.map((name) => [name, `originals.${name}`])),
+    define: {
+      ...Object.fromEntries(KEPT_GLOBALS.map((name) => [name, `originals.${name}`])),
+      'Date.now': 'originals.now',
+    },
     plugins: [asText],
-    esbuildPlugins: [lazyModules],
+    esbuildPlugins: [indexedDbTasks, lazyModules],
   },
 ];

@@ -5,7 +5,7 @@ import { playwrightOf } from '@lp/core/internal';
 
 const isUnder = (host: string, site: string) => host === site || host.endsWith(`.${site}`);
 
-/** Keeps a browser's cookies and localStorage, all of them or those that `sites` and their subdomains get. */
+/** Keeps a browser's cookies and storage, all of them or those that `sites` and their subdomains get. */
 export async function saveProfile(browser: Browser, name: string, workdir?: string, sites?: readonly string[]) {
   const hosts = sites?.map((site) => {
     const url = site.includes('://') ? site : `http://${site}`;

@@ -1,4 +1,4 @@
-/** localStorage of one browser, or sessionStorage of one tab, by origin. Every engine reads and writes this copy. */
+/** localStorage or IndexedDB of one browser, or sessionStorage of one tab, by origin. Every engine reads and writes this copy. */
 export class WebStorage {
   readonly #origins = new Map<string, Map<string, string>>();
 

@@ -21,6 +21,28 @@ function fileNameOf(name: string): string {
   });
 }
 
+const isListOf = (list: unknown, isMember: (member: Record<string, unknown>) => boolean): boolean =>
+  Array.isArray(list) && list.every((member) => isMember(Object(member)));
+const isValue = ({ name, value }: Record<string, unknown>): boolean =>
+  typeof name === 'string' && typeof value === 'string';
+const isStore = ({ name, indexes, records }: Record<string, unknown>): boolean =>
+  typeof name === 'string' && Array.isArray(indexes) && Array.isArray(records);
+const isDatabase = ({ name, version, stores }: Record<string, unknown>): boolean =>
+  typeof name === 'string' && Number(version) >= 1 && isListOf(stores, isStore);
+const AREAS = { localStorage: isValue, sessionStorage: isValue, indexedDB: isDatabase };
+
+function checkOrigins(origins: unknown[], path: string): void {
+  for (const [index, entry] of origins.entries()) {
+    const fields: Record<string, unknown> = Object(entry);
+    const [area] = Object.entries(AREAS).find(([name, isMember]) => !isListOf(fields[name] ?? [], isMember)) ?? [];
+    const fault = typeof fields.origin === 'string' ? area : 'origin';
+    if (fault)
+      throw new LpError('bad_file', `Origin ${index + 1} in ${path} has no valid "${fault}".`, {
+        hint: 'Save it again with "lp save PROFILE".',
+      });
+  }
+}
+
 /** `name` is a profile's name, or the path of a storage state that ends in `.json`. */
 export async function readProfile(name: string, workdir = process.cwd()): Promise<Profile> {
   const path = name.endsWith('.json') ? resolve(workdir, name) : join(stateRoot(workdir), 'profiles', fileNameOf(name));
@@ -35,6 +57,7 @@ export async function readProfile(name: string, workdir = process.cwd()): Promis
   const { cookies, origins = [], userAgent } = stored;
   if (!Array.isArray(cookies) || !Array.isArray(origins))
     throw new LpError('bad_file', `${path} is not a profile.`, { hint: 'Save it again with "lp save PROFILE".' });
+  checkOrigins(origins, path);
   return { cookies: cookies.map((entry, i) => toCookie(entry, `Cookie ${i + 1} in ${path}`)), origins, userAgent };
 }
 

@@ -109,7 +109,7 @@ export class Browser implements Api.Browser {
   }
 
   storageState(): Promise<Api.StorageState> {
-    return this.#context.storageState();
+    return this.#context.storageState(this.pages().map((page) => Page.partsOf(page).tab.state.sessionStorage));
   }
 
   close(): Promise<void> {

@@ -3,7 +3,8 @@ import { DEFAULT_LIMITS, type Limits } from '@lp/base/limits';
 import type { Network } from '@lp/net/types';
 import { ENGINES, type EngineName, type LightEngine, VIEWPORT } from '@lp/web/engine/contract';
 import type { ChromiumEngine } from '../engines/browser/types.js';
-import { WebStorage } from '../engines/storage.js';
+import { SiteData } from '../engines/site-data.js';
+import type { WebStorage } from '../engines/storage.js';
 import type { ReaderThreads } from '../fetch/thread-types.js';
 import type { Host } from '../hosts/host.js';
 import { EndlessWaits } from './endless-waits.js';
@@ -49,7 +50,7 @@ export class BrowserContext {
   readonly threads: ReaderThreads | undefined;
   readonly endlessWaits = new EndlessWaits();
   readonly movers = new Movers();
-  readonly localStorage = new WebStorage();
+  readonly siteData: SiteData;
   /** Node ids count up across tabs and documents, so that an old one can never name another element. */
   readonly nextNodeId = counter();
   readonly nextRequestId = counter();
@@ -69,11 +70,7 @@ export class BrowserContext {
     this.threads = host.createReaderThreads?.();
     const { cookies = [], origins = [] } = options.storageState ?? {};
     if (cookies.length) this.network.cookies.add(cookies);
-    for (const { origin, localStorage } of origins)
-      this.localStorage.replace(
-        origin,
-        localStorage.map(({ name, value }) => [name, value]),
-      );
+    this.siteData = new SiteData(origins);
   }
 
   /** Throws when `engine` may not or cannot be used, saying why. */
@@ -100,9 +97,9 @@ export class BrowserContext {
       this.#running = this.#chromium = undefined;
     }
     const { chrome, cdpEndpoint, headed, viewport, userAgent, storageState } = this.options;
-    const { network, localStorage, limits } = this;
+    const { network, siteData, limits } = this;
     const ownContext = Boolean(viewport || userAgent || storageState?.cookies?.length || storageState?.origins?.length);
-    const settings = { chrome, cdpEndpoint, headed, viewport, ownContext, network, localStorage, limits };
+    const settings = { chrome, cdpEndpoint, headed, viewport, ownContext, network, siteData, limits };
     this.#chromium ??= this.host.createChromiumEngine?.(settings);
     try {
       this.#running = await (this.#chromium as Promise<ChromiumEngine>);
@@ -125,13 +122,15 @@ export class BrowserContext {
     return this.#running?.pull(options);
   }
 
-  async storageState(): Promise<StorageState> {
+  /** Once Chromium has an origin's databases, lp's copy of them is out of date. */
+  chromiumHasDatabases(origin: string): boolean {
+    return this.#running?.alive === true && this.#running.hasDatabases(origin);
+  }
+
+  /** `sessions` are the sessionStorage of the open tabs, the latest last. */
+  async storageState(sessions: readonly WebStorage[]): Promise<StorageState> {
     await this.pull({ storage: true });
-    const origins = this.localStorage.origins().map((origin) => ({
-      origin,
-      localStorage: Object.entries(this.localStorage.read(origin)).map(([name, value]) => ({ name, value })),
-    }));
-    return { cookies: this.network.cookies.list(), origins: origins.filter((each) => each.localStorage.length) };
+    return { cookies: this.network.cookies.list(), origins: this.siteData.save(sessions) };
   }
 
   async close(): Promise<void> {

@@ -11,6 +11,7 @@ import { CookieRewind } from './cookie-rewind.js';
 import { MALFORMED_REPLY, onlyChromiumReads } from './evidence.js';
 import type { Journal } from './journal.js';
 import { isData, type JournalReplay } from './replay.js';
+import { StorageRewind } from './storage-rewind.js';
 import type { TabState } from './tab-state.js';
 import { stored, taped, watched } from './tape.js';
 
@@ -36,7 +37,7 @@ export class LightHost implements DocumentHost {
   readonly #tab: TabState;
   readonly #owner: DocumentOwner;
   readonly #replay: JournalReplay | undefined;
-  readonly #savedKeys = new Set<string>();
+  readonly #rewinds = new Map<string, StorageRewind>();
   /** The images and other plain resources that the document has asked for. */
   readonly #asked = new Set<string>();
   #hold: Deferred<void> | undefined;
@@ -163,25 +164,24 @@ export class LightHost implements DocumentHost {
     this.journal.onRewind(this.#tab.context.network.cookies.writeFromScript(url, text));
   }
 
-  #storage(area: StorageArea): WebStorage {
-    return area === 'local' ? this.#tab.context.localStorage : this.#tab.sessionStorage;
+  #storage(origin: string, area: StorageArea): WebStorage {
+    const { context, sessionStorage } = this.#tab;
+    if (area === 'indexed' && context.chromiumHasDatabases(origin))
+      this.emit({ type: 'signal', signal: { strength: 'certain', reason: 'its databases are in Chromium' } });
+    return area === 'session' ? sessionStorage : context.siteData[area === 'local' ? 'local' : 'indexed'];
   }
 
   readStorage(origin: string, area: StorageArea): Record<string, string> {
-    return this.#storage(area).read(origin);
+    return this.#storage(origin, area).read(origin);
   }
 
   writeStorage(origin: string, area: StorageArea, key: string | null, value: string | null): void {
-    const storage = this.#storage(area);
-    // Only the keys that this document changed are put back, since other tabs share the rest.
-    for (const name of key === null ? Object.keys(storage.read(origin)) : [key]) {
-      const id = `${area} ${origin} ${name}`;
-      if (this.#savedKeys.has(id)) continue;
-      this.#savedKeys.add(id);
-      const before = storage.get(origin, name);
-      this.journal.onRewind(() => storage.write(origin, name, before));
-    }
-    storage.write(origin, key, value);
+    const storage = this.#storage(origin, area);
+    const known = this.#rewinds.get(`${area} ${origin}`);
+    const rewind = known ?? new StorageRewind(storage, origin, area);
+    if (!known) this.journal.onRewind(() => rewind.rewind());
+    this.#rewinds.set(`${area} ${origin}`, rewind);
+    rewind.write(key, value);
   }
 
   dialogAnswer(): DialogAnswer {

@@ -1,7 +1,7 @@
 import { type ErrorCode, LpError, messageOf, toLpError } from '@lp/base/errors';
 import type { NetRequest, NetResponse, RequestKind, RequestRecord } from '@lp/net/types';
 import type { DialogAnswer, EngineEvent, EngineName } from '@lp/web/engine/contract';
-import { WebStorage } from '../engines/storage.js';
+import type { WebStorage } from '../engines/storage.js';
 import type { BrowserContext } from './context.js';
 import { watched } from './tape.js';
 import type { ConsoleMessage, Escalation, PageEvent } from './types.js';
@@ -25,7 +25,7 @@ export type Interceptor = (request: NetRequest) => Promise<NetResponse | undefin
 /** What a tab keeps across its documents and engines: its logs, its settings and those who listen to it. */
 export class TabState {
   readonly context: BrowserContext;
-  readonly sessionStorage = new WebStorage();
+  readonly sessionStorage: WebStorage;
   readonly escalations: Escalation[] = [];
   readonly listeners = new Set<(event: PageEvent) => void>();
   /** Asked in order, on every engine. */
@@ -48,6 +48,7 @@ export class TabState {
   constructor(context: BrowserContext, lacks: (error: LpError) => void) {
     this.lacks = lacks;
     this.context = context;
+    this.sessionStorage = context.siteData.newSession();
     this.engine = context.mode === 'auto' ? 'static' : context.mode;
   }
 

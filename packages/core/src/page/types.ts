@@ -17,12 +17,13 @@ import type {
   TreeOptions,
 } from '@lp/web/read/types';
 import type { CheerioAPI } from 'cheerio';
+import type { OriginState } from '../engines/site-data.js';
 import type { FetchOptions, FetchResult } from '../fetch/types.js';
 
-/** Cookies and localStorage, in Playwright's format. */
+/** Cookies, localStorage, sessionStorage and IndexedDB, in Playwright's format. */
 export interface StorageState {
   cookies: Cookie[];
-  origins: { origin: string; localStorage: { name: string; value: string }[] }[];
+  origins: OriginState[];
 }
 
 export interface BrowserOptions extends NetworkOptions {

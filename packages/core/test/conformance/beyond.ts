@@ -29,12 +29,6 @@ const cases: Omit<Case, 'needs'>[] = [
     },
   },
   {
-    id: 'content from IndexedDB',
-    site: `<p id=out></p><script>const opening = indexedDB.open('notes'); opening.onupgradeneeded = () => opening.result.createObjectStore('all').put('kept', 1);
-      opening.onsuccess = () => { opening.result.transaction('all').objectStore('all').get(1).onsuccess = ({ target }) => { out.textContent = target.result } }</script>`,
-    run: async (page) => expect(await text(page, '#out')).toBe('kept'),
-  },
-  {
     id: 'a screenshot and a PDF',
     site: '<h1>Title</h1>',
     async run(page) {

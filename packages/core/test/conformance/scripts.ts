@@ -4,6 +4,12 @@ import { type Case, text } from './case.js';
 
 const cases: Omit<Case, 'needs'>[] = [
   {
+    id: 'content from IndexedDB',
+    site: `<p id=out></p><script>const opening = indexedDB.open('notes'); opening.onupgradeneeded = () => opening.result.createObjectStore('all').put('kept', 1);
+      opening.onsuccess = () => { opening.result.transaction('all').objectStore('all').get(1).onsuccess = ({ target }) => { out.textContent = target.result } }</script>`,
+    run: async (page) => expect(await text(page, '#out')).toBe('kept'),
+  },
+  {
     id: 'classic scripts share globals, and DOMContentLoaded fires',
     site: `<script>var a = 1; function b() { return 2 }</script>
       <script>addEventListener('DOMContentLoaded', () => { out.textContent = a + window.b() })</script><p id=out></p>`,

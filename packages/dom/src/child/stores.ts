@@ -6,6 +6,8 @@ import type { Realm } from './realm.js';
 
 /** Chromium's quota for one area of one origin, in UTF-16 code units. */
 const QUOTA = 5 * 1024 * 1024;
+/** A page with more in its databases moves up. */
+const QUOTAS: Record<StorageArea, number> = { local: QUOTA, session: QUOTA, indexed: 32 * 1024 * 1024 };
 
 interface Area {
   items: Map<string, string>;
@@ -49,7 +51,7 @@ export class PageStores {
     const area = this.#area(realm, name);
     const sizeWith = (text: string | null | undefined) => (typeof text === 'string' ? `${key}${text}`.length : 0);
     const size = key === null ? 0 : area.size - sizeWith(area.items.get(key)) + sizeWith(value);
-    if (size > QUOTA && size > area.size) return false;
+    if (size > QUOTAS[name] && size > area.size) return false;
     area.size = size;
     area.keys = undefined;
     if (key === null) area.items.clear();

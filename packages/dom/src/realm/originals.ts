@@ -19,7 +19,10 @@ export const KEPT_GLOBALS = [
   'structuredClone',
 ];
 
-export const originals: object = Object.create(globalThis);
+// `Date.now` reads this too, since the page's own is traced for a move.
+const { now } = Date;
+
+export const originals: object = Object.create(globalThis, { now: { value: now } });
 
 /** Call it once all globals are defined. A lazy one stays lazy. */
 export function keepOriginals(randomUUID: () => string): void {

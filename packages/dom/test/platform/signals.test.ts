@@ -32,7 +32,6 @@ test.each([
   ['a missing member is read', 'window.color = document.bgColor', 'bgColor'],
   ['a worker starts inside try', 'if ("Worker" in window) try { new Worker("/w.js") } catch {}', 'started a worker'],
   ['a socket opens', 'new WebSocket("ws://" + location.host)', 'opened a WebSocket'],
-  ['a database opens', 'if (window.indexedDB) indexedDB.open("d")', 'IndexedDB'],
   ['media is awaited', 'new Audio("/a.mp3").onloadedmetadata = () => {}', 'audio or video'],
   ['a missing method is called', 'try { document.caretRangeFromPoint(1, 1) } catch {}', 'caretRangeFromPoint'],
   ['a missing built-in is tested for', 'out.textContent = typeof Temporal', 'Temporal'],

@@ -75,7 +75,8 @@ export interface Navigation {
   download?: string;
 }
 
-export type StorageArea = 'local' | 'session';
+/** `indexed` holds an origin's IndexedDB, as the items of `storage/databases.ts`. */
+export type StorageArea = 'local' | 'session' | 'indexed';
 
 /** What a `Page` lends to a light engine. Every effect outside the document goes through it, so it can be journaled. */
 export interface DocumentHost {

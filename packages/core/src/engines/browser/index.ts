@@ -46,7 +46,7 @@ async function start(settings: ChromiumSettings, connection: Connection): Promis
     }));
   await context.addInitScript(INSTALL_AGENT);
   if (needsInterception(settings, connection)) await interceptor.enable();
-  const sync = new StateSync(context, network.cookies, settings.localStorage);
+  const sync = new StateSync(context, network.cookies, settings.siteData);
   const gate = gateOf(network, await distrustOf(settings, connection));
   const egress = { network, gate, direct: !attached && !proxy };
   const shared: TabContext = { context, browser, settings, interceptor, sync, gone, egress };
@@ -103,6 +103,7 @@ async function start(settings: ChromiumSettings, connection: Connection): Promis
         : bind(await pool.borrow(url), host, { is: 'lent', pool }),
     existingTabs: () => (borrowed?.pages() ?? []).map((page) => (host) => adopt(page, host, { is: 'found' })),
     interceptAll: () => interceptor.enable(),
+    hasDatabases: (origin) => sync.withDatabases.has(origin),
     async pull({ storage } = {}) {
       await sync.syncCookies();
       if (storage && browser.isConnected()) await sync.pullAllStorage();

@@ -1,11 +1,18 @@
+import { LpError } from '@lp/base/errors';
 import { siteOf } from '@lp/net/site';
 import type { Cookie, CookieJar } from '@lp/net/types';
+import { restoreDatabases, toItems } from '@lp/web/storage/databases';
+import { decodeValue } from '@lp/web/storage/stored-values';
 import type { BrowserContext, Page } from 'playwright-core';
+import { type OriginState, pairsOf, type SiteData } from '../site-data.js';
 import type { WebStorage } from '../storage.js';
 import type { FrameNodes } from './frames.js';
 
 /** Each origin costs a navigation, so a tab gets the storage of its target and of the last written others. */
 const SEEDED_ORIGINS = 20;
+
+const READ_STORAGE = `indexedDB.databases().then((databases) =>
+  [location.origin, Object.entries(localStorage), Object.entries(sessionStorage), databases.length > 0])`;
 
 type Items = [string, string][];
 type CookieMap = Map<string, Cookie>;
@@ -32,8 +39,11 @@ function difference(before: CookieMap, after: CookieMap): { changed: Cookie[]; r
 
 /** Keeps a Chromium context and the light engines on the same cookies and storage. Only changes cross over. */
 export class StateSync {
+  /** The origins whose IndexedDB is Chromium's now. It is copied there once, and back only for a saved login. */
+  readonly withDatabases = new Set<string>();
   readonly #context: BrowserContext;
   readonly #jar: CookieJar;
+  readonly #data: SiteData;
   readonly #local: WebStorage;
   /** Each side's cookies at the last sync. They are kept apart because the two sides spell a cookie differently. */
   #inJar: CookieMap = new Map();
@@ -43,10 +53,11 @@ export class StateSync {
   #turn: Promise<unknown> = Promise.resolve();
   #jarVersion = -1;
 
-  constructor(context: BrowserContext, jar: CookieJar, local: WebStorage) {
+  constructor(context: BrowserContext, jar: CookieJar, data: SiteData) {
     this.#context = context;
     this.#jar = jar;
-    this.#local = local;
+    this.#data = data;
+    this.#local = data.local;
   }
 
   /** Syncs cookies only if the jar has changed. */
@@ -91,41 +102,57 @@ export class StateSync {
     const all = [
       ...this.#local.origins().filter(stale).slice(-SEEDED_ORIGINS),
       ...target,
+      ...this.#data.indexed
+        .origins()
+        .filter((origin) => !this.withDatabases.has(origin) && this.#data.databasesOf(origin).length > 0)
+        .slice(-SEEDED_ORIGINS),
       ...(session?.origins() ?? []),
     ];
     const origins = new Set(all.filter((origin) => origin.startsWith('http')));
     for (const origin of origins) {
-      const local = this.#local.read(origin);
+      const local = stale(origin) ? this.#local.read(origin) : undefined;
       await visit(origin);
+      await this.#pushDatabases(page, origin);
       await page.evaluate(
         ([localItems, sessionItems]) => {
-          localStorage.clear();
-          for (const [key, value] of localItems) localStorage.setItem(key, value);
+          if (localItems) localStorage.clear();
+          for (const [key, value] of localItems ?? []) localStorage.setItem(key, value);
           for (const [key, value] of sessionItems) sessionStorage.setItem(key, value);
         },
-        [Object.entries(local), Object.entries(session?.read(origin) ?? {})] as [Items, Items],
+        [local && Object.entries(local), Object.entries(session?.read(origin) ?? {})] as [Items | undefined, Items],
       );
-      this.#items.set(origin, JSON.stringify(local));
+      if (local) this.#items.set(origin, JSON.stringify(local));
     }
     return origins.size > 0;
   }
 
+  async #pushDatabases(page: Page, origin: string): Promise<void> {
+    const databases = this.withDatabases.has(origin) ? [] : this.#data.databasesOf(origin);
+    if (databases.length === 0) return;
+    const json = JSON.stringify(JSON.stringify(databases));
+    await page.evaluate(`(${restoreDatabases})(indexedDB, JSON.parse(${json}), ${decodeValue})`).catch((cause) => {
+      const hint = 'Save the login again, or leave out --auth.';
+      throw new LpError('bad_file', `The IndexedDB of ${origin} could not be given to Chromium.`, { hint, cause });
+    });
+    this.withDatabases.add(origin);
+  }
+
   /** Reads the storage of the page's own origin. */
   async pullStorage(frames: FrameNodes, session: WebStorage): Promise<void> {
-    const found = await frames
-      .inTop<[string, Items, Items]>('[location.origin, Object.entries(localStorage), Object.entries(sessionStorage)]')
-      .catch(() => undefined);
+    const found = await frames.inTop<[string, Items, Items, boolean]>(READ_STORAGE).catch(() => undefined);
     if (!found) return;
-    this.#take(found[0], found[1]);
-    session.replace(found[0], found[2]);
+    const [origin, localItems, sessionItems, hasDatabases] = found;
+    this.#take(origin, localItems);
+    session.replace(origin, sessionItems);
+    if (hasDatabases) this.withDatabases.add(origin);
   }
 
   async pullAllStorage(): Promise<void> {
-    for (const { origin, localStorage } of (await this.#context.storageState()).origins)
-      this.#take(
-        origin,
-        localStorage.map(({ name, value }) => [name, value]),
-      );
+    const state = await this.#context.storageState({ indexedDB: this.withDatabases.size > 0 });
+    const origins: OriginState[] = state.origins;
+    for (const { origin, localStorage } of origins) this.#take(origin, pairsOf(localStorage));
+    for (const origin of this.withDatabases)
+      this.#data.indexed.replace(origin, toItems(origins.find((each) => each.origin === origin)?.indexedDB ?? []));
   }
 
   #take(origin: string, items: Items): void {

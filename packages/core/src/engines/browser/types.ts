@@ -4,6 +4,7 @@ import type { HeaderMap, NetRequest, NetResponse, Network, RequestRecord } from 
 import type { DialogAnswer, EngineDocument, EngineEvent } from '@lp/web/engine/contract';
 import type { Snapshot } from '@lp/web/read/snapshot';
 import type { BrowserContext, Browser as PlaywrightBrowser, Page as PlaywrightPage } from 'playwright-core';
+import type { SiteData } from '../site-data.js';
 import type { WebStorage } from '../storage.js';
 
 export interface ChromiumSettings {
@@ -14,7 +15,7 @@ export interface ChromiumSettings {
   /** The user gave cookies, a size or a User-Agent, which an attached browser's own profile must not take on. */
   ownContext: boolean;
   network: Network;
-  localStorage: WebStorage;
+  siteData: SiteData;
   limits: Limits;
 }
 
@@ -102,7 +103,8 @@ export interface ChromiumEngine {
   interceptAll(): Promise<void>;
   /** The tabs that an attached browser already had. */
   existingTabs(): UnboundTab[];
-  /** Copies Chromium's cookies to the jar, and with `storage` its localStorage too. */
+  hasDatabases(origin: string): boolean;
+  /** Copies Chromium's cookies to the jar, and with `storage` its localStorage and IndexedDB too. */
   pull(options?: { storage?: boolean }): Promise<void>;
   close(): Promise<void>;
 }

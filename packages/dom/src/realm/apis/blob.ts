@@ -4,7 +4,6 @@ import { EventTarget } from '../dom/events/event-target.js';
 import { defineHandlers } from '../dom/events/handlers.js';
 import { constants, interfaces } from '../dom/idl.js';
 import { BYTES, STATE } from '../dom/slots.js';
-import { untracedNow } from '../window/draws.js';
 import { type Bytes, concat, copyBytes, decode, encodeUtf8, streamOf } from './bytes.js';
 
 export const isBlob = (value: unknown): value is Blob => !!(value as Blob | null)?.[BYTES];
@@ -46,7 +45,7 @@ export class Blob {
 export class File extends Blob {
   constructor(parts: Iterable<unknown>, name: string, options?: { type?: string; lastModified?: number }) {
     super(parts, options);
-    Object.assign(this[STATE], { name: `${name}`, lastModified: Number(options?.lastModified ?? untracedNow()) });
+    Object.assign(this[STATE], { name: `${name}`, lastModified: Number(options?.lastModified ?? Date.now()) });
   }
 
   get name() {

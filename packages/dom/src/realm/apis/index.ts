@@ -28,6 +28,11 @@ exposeLazily('crypto Crypto SubtleCrypto', () => require('./crypto.js'));
 exposeLazily('navigator clientInformation Navigator screen Screen visualViewport Notification', () =>
   require('./navigator.js'),
 );
+exposeLazily(
+  'indexedDB IDBCursor IDBCursorWithValue IDBDatabase IDBFactory IDBIndex IDBKeyRange IDBObjectStore IDBOpenDBRequest IDBRecord IDBRequest ' +
+    'IDBTransaction IDBVersionChangeEvent',
+  () => require('./indexed-db.js').indexedDbGlobals,
+);
 exposeLazily('DOMRect DOMRectReadOnly DOMRectList', () => require('./geometry.js'));
 exposeLazily('Animation KeyframeEffect', animations);
 exposeLazily('FontFace', fonts);

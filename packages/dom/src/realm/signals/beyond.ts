@@ -5,7 +5,6 @@ import { signal } from '../report.js';
 const REASONS: [names: RegExp, reason: string][] = [
   [/^(Shared)?Worker$/, 'the page started a worker'],
   [/^WebSocket/, 'the page opened a WebSocket'],
-  [/^(indexedDB|IDB)/, 'the page used IndexedDB'],
   [/ImageBitmap|^canvas\./, 'the page read a canvas'],
   [/Audio|^Media|^media\./, 'the page used audio or video'],
   [/^requestFullscreen$/, 'the page went full screen'],

@@ -25,9 +25,6 @@ export function timerFired(delay: number): void {
   task = { timer: delay, draws: task?.draws ?? {} };
 }
 
-/** For the bundle's own use, since Chromium would not ask again. */
-export const untracedNow = now;
-
 afterTask(() => {
   if (task) call('trace', plainJson(task));
   task = undefined;
@@ -35,7 +32,7 @@ afterTask(() => {
 
 const clock = (): number => drawn('clock', now());
 Math.random = new Proxy(random, { apply: () => drawn('random', random()) });
-Date.now = new Proxy(now, { apply: clock });
+Object.assign(Date, { now: new Proxy(now, { apply: clock }) });
 Date.prototype.constructor = new Proxy(Date, {
   construct: (target, args, newTarget) => construct(target, args.length > 0 ? args : [clock()], newTarget),
 });

@@ -1,7 +1,6 @@
 // The document's clock, with marks and measures. No timings of resources or painting exist.
 import { call } from '../bridge.js';
 import { settings } from '../settings.js';
-import { untracedNow } from './draws.js';
 
 interface Entry {
   name: string;
@@ -14,7 +13,7 @@ interface Entry {
 const LEGACY_TIMES =
   'navigationStart fetchStart domainLookupStart domainLookupEnd connectStart connectEnd requestStart responseStart responseEnd domLoading domInteractive domContentLoadedEventStart domContentLoadedEventEnd domComplete loadEventStart loadEventEnd';
 
-const timeOrigin = untracedNow() - call('now');
+const timeOrigin = Date.now() - call('now');
 const navigation = { name: settings.url, entryType: 'navigation', startTime: 0, duration: 0, type: 'navigate' };
 let entries: Entry[] = [{ ...navigation, responseStart: 0, serverTiming: [] } as Entry];
 
