@@ -37,6 +37,15 @@ declare class Page {
   goto(url: string, options?: PandaScript.GotoOptions): Promise<this>;
   goto(args: PandaScript.GotoOptions & { url: string }): Promise<this>;
   back(): string;
+  forward(): string;
+  reload(): string;
+  /** Afterwards this `Page` stands for the tab that is current. Tabs count from 0. */
+  tabs(action: 'list' | 'new' | 'select' | 'close', index?: number): string;
+  tabs(args: { action: 'list' | 'new' | 'select' | 'close'; index?: number; url?: string }): string;
+  resize(width: number, height: number): string;
+  resize(size: { width: number; height: number }): string;
+  /** Sets the answer to later dialogs, or with `once` to the next. They are accepted by default. */
+  dialog(answer: { accept: boolean; text?: string; once?: boolean }): string;
 
   extract<const S extends readonly unknown[]>(list: S & PandaScript.Spec): PandaScript.Extracted<{ list: S }>['list'];
   extract<const S extends PandaScript.Schema>(args: PandaScript.ReadOptions & { schema: S }): PandaScript.Extracted<S>;
@@ -48,10 +57,17 @@ declare class Page {
   evaluate(script: string, options?: PandaScript.ReadOptions): string;
   evaluate(args: PandaScript.ReadOptions & { script: string }): string;
 
-  click(target: string | PandaScript.Target): string;
+  click(selector: string, options?: { button?: 'left' | 'right' }): string;
+  click(args: PandaScript.Target & { button?: 'left' | 'right' }): string;
+  dblclick(target: string | PandaScript.Target): string;
+  drag(selector: string, to: string): string;
+  drag(args: PandaScript.Target & { to: string }): string;
   hover(target: string | PandaScript.Target): string;
   fill(selector: string, value: string): string;
   fill(args: PandaScript.Target & { value: string }): string;
+  /** Types key by key, and keeps what the field holds. */
+  type(selector: string, value: string): string;
+  type(args: PandaScript.Target & { value: string }): string;
   selectOption(selector: string, value: string | string[]): string;
   selectOption(args: PandaScript.Target & { value: string | string[] }): string;
   setChecked(selector: string, checked?: boolean): string;
@@ -71,6 +87,8 @@ declare class Page {
   /** Runs a sentence of lp's grammar, such as `Verify "Paid" is visible`. Returns what it stored, as JSON. */
   sentence(text: string): string;
   waitForSelector(target: string | PandaScript.Target, options?: PandaScript.Timeout): string;
+  waitForText(text: string, options?: PandaScript.Timeout & { gone?: boolean }): string;
+  waitForText(args: PandaScript.Timeout & { text: string; gone?: boolean }): string;
   waitForScript(script: string | (PandaScript.Timeout & { script: string }), options?: PandaScript.Timeout): string;
   waitForState(
     state: PandaScript.LoadState | (PandaScript.Timeout & { state: PandaScript.LoadState }),

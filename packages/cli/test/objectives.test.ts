@@ -194,6 +194,21 @@ describe('a model', () => {
 });
 
 describe('the cache', () => {
+  test('of version 1 is found by its words, although the grammar now splits them in another way', async () => {
+    const site = await serve({ '/': html('<a id="go" href="/bought">Buy</a>'), '/bought': html('Unpaid order') });
+    const text = "Double-click 'Buy', then pay later";
+    const file = `# lp cached run, version 1\nGOTO {{url}}\n# [model step 2] ${text}\nCLICK '#go'\nASSERT 'body' 'paid'\n# [end]\n`;
+    const cacheDir = tempDir({ 'open-double-click-buy-then-pay-0123456789abcdef.lp': file });
+    const variables = JSON.stringify({ url: site.base });
+    expect(await runHere(`Open {{url}}. ${text}`, { cacheDir, variables, llm: false })).toMatchObject({
+      status: 'passed',
+      cache: 'hit',
+    });
+    expect(await runHere(`Open {{url}}. ${text} on`, { cacheDir, variables, llm: false })).toMatchObject({
+      error: { code: 'no_model' },
+    });
+  });
+
   const BUY = 'Open {{base_url}}/shop and purchase a bird';
   const buys = [(request) => call('click', { backendNodeId: idIn(request, /Buy/) }), done(['Thank you for the owl'])];
 
@@ -212,7 +227,7 @@ describe('the cache', () => {
 
   test('a second run makes no model call, needs no key, and fails when the app breaks', async () => {
     const { app, again, entry, flags } = await cached();
-    expect(entry()[1]).toBe(`# lp cached run, version 1
+    expect(entry()[1]).toBe(`# lp cached run, version 2
 GOTO {{base_url}}/shop
 # [model step 2] purchase a bird
 # the 'Buy the owl' button
@@ -311,9 +326,9 @@ Verify 'Thank you for the owl' is visible
   test('--no-cache and --refresh-cache ask again, and a newer version is refused', async () => {
     const { again, entry, flags } = await cached();
     const [name, text] = entry();
-    const cacheDir = tempDir({ [name.split('/').pop()]: text.replace('version 1', 'version 2') });
+    const cacheDir = tempDir({ [name.split('/').pop()]: text.replace('version 2', 'version 3') });
     expect(await again(buys, { cache: false })).toMatchObject({ status: 'passed', cache: 'off', tokens_in: 200 });
-    expect((await runHere(BUY, { ...flags, cacheDir })).summary).toMatch(/version 2, which needs a newer lp/);
+    expect((await runHere(BUY, { ...flags, cacheDir })).summary).toMatch(/version 3, which needs a newer lp/);
     expect(await again(buys, { cacheDir, refreshCache: true })).toMatchObject({ status: 'passed', cache: 'miss' });
     expect(await again([], { cacheDir })).toMatchObject({ cache: 'hit' });
   });

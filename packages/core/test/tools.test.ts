@@ -198,7 +198,7 @@ test('a call tells of dialogs, downloads and new tabs', async () => {
     { routes: { '/file': file } },
   );
   const notesOf = async (selector) => (await context.call('click', { selector })).notes.join('\n');
-  expect(await notesOf('button')).toBe('Accepted a dialog (confirm): "Sure?"');
+  expect(await notesOf('button')).toMatch(/^Dismissed a dialog \(confirm\): "Sure\?"/);
   const [, path] = /^Downloaded 3 bytes to (.*downloads.file-\w+.[^\\/]*report\.csv)$/.exec(await notesOf('#get'));
   expect(readFileSync(path, 'utf8')).toBe('a,b');
   expect(await notesOf('#tab')).toBe(`A new tab opened, and is now the current one: ${site.base}/echo`);

@@ -28,7 +28,7 @@ interface Pending {
 }
 
 function toWire(action: Action): WireAction {
-  if (action.type !== 'upload') return action;
+  if (!('files' in action)) return action;
   return {
     ...action,
     files: action.files.map((file) => ({ ...file, bytes: Buffer.from(file.bytes).toString('latin1') })),
@@ -167,8 +167,8 @@ export class DomDocument implements EngineDocument, Tenant {
     return { value: json === undefined ? undefined : JSON.parse(json) };
   }
 
-  async back(): Promise<boolean> {
-    return (await this.#command<boolean>({ name: 'back' })) === true;
+  async traverse(delta: -1 | 1): Promise<boolean> {
+    return (await this.#command<boolean>({ name: 'traverse', delta })) === true;
   }
 
   async leave(): Promise<void> {

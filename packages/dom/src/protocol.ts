@@ -13,8 +13,8 @@ export type ResponseHead = Pick<NetResponse, 'url' | 'status' | 'statusText' | '
 
 /** An action with its files as strings of one character for each byte. */
 export type WireAction =
-  | Exclude<Action, { type: 'upload' }>
-  | { type: 'upload'; handle: number; files: { name: string; type: string; bytes: string }[] };
+  | Exclude<Action, { type: 'upload' | 'choose' }>
+  | { type: 'upload' | 'choose'; handle: number; files: { name: string; type: string; bytes: string }[] };
 
 export interface DocumentInit {
   url: string;
@@ -48,7 +48,8 @@ export interface PageInit {
 }
 
 export type Command =
-  | { name: 'settle' | 'snapshot' | 'styles' | 'back' | 'leave' }
+  | { name: 'settle' | 'snapshot' | 'styles' | 'leave' }
+  | { name: 'traverse'; delta: number }
   | { name: 'nextChange'; ms: number }
   | { name: 'act'; action: WireAction }
   | { name: 'evaluate'; expression: string };

@@ -196,7 +196,7 @@ export interface RealmEntry {
   /** `element` is the number of the action's target, or 0. */
   act(command: number, action: string, element: number): void;
   evaluate(command: number, expression: string): void;
-  back(): boolean;
+  traverse(delta: number): boolean;
   leave(): void;
   makeSheet(text: string): unknown;
   receiveMessage(data: string, origin: string, frame: number): void;

@@ -8,7 +8,7 @@ const routes = {
   '/': {
     headers: { 'set-cookie': 'sid=7; HttpOnly' },
     body: html(
-      `<h1>Owls</h1><a href="/next">Next page</a>
+      `<h1>Owls</h1><a href="/next" draggable="true">Next page</a>
 <form action="/echo" method="post"><input name="q" aria-label="Query">
 <select name="size"><option value="s">Small<option value="l">Large</select>
 <input type="checkbox" name="ok"><input type="file" name="doc"><button>Send</button></form>`,
@@ -67,13 +67,22 @@ async function driveEveryTool({ client, call, result, called }, base, cwd, pictu
   );
   expect(await call('scroll', { y: 10 })).toContain(`Scrolled to x: 0, y: 10${here}`);
   expect(await call('press', { backendNodeId, key: 'Enter' })).toBe(
-    `Pressed key 'Enter'. Page url: ${base}/echo, title: t`,
+    `Pressed key 'Enter'. Page url: ${base}/echo, title: t\nSent POST ${base}/echo, which got 200.`,
   );
   const sent = 'q=owl&size=l&ok=on&doc=note.txt';
   expect(await json('extract', { schema: { sent: '#body' } })).toEqual({ sent });
   const id = Number.parseInt(await call('requests', { match: 'POST' }), 10);
   expect(await call('requests', { id })).toContain(`Request body:\n${sent}\nResponse body:\n<!doctype html>`);
   expect(await call('back')).toBe(`Went back${here}`);
+  expect(await call('forward')).toBe(`Went forward. Page url: ${base}/echo, title: t`);
+  await call('back');
+  expect(await call('reload')).toBe(`Reloaded${here}`);
+  expect(await call('waitForText', { text: 'owls' })).toBe('The page shows "owls".');
+  expect(await call('type', { selector: '[name=q]', value: 'x' })).toContain('Typed "x" into element');
+  expect(await call('dblclick', { selector: 'h1' })).toContain('Double-clicked element (selector: h1)');
+  expect(await call('drag', { selector: 'a', to: 'h1' })).toContain('Dragged element (selector: a) to h1');
+  // A running page on dom has to move for this.
+  expect((await result('resize', { width: 800, height: 600 })).content[0].text).toMatch(/to 800x600|pinned to dom/);
   expect(await call('click', { selector: 'a' })).toBe(
     `Clicked element (selector: a). Page url: ${base}/next, title: t`,
   );

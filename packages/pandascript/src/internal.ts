@@ -1,22 +1,23 @@
 // For lp's own packages, which depend on this exact version. It is not public API, and changes without notice.
 export { healScript } from './heal/rewrite.js';
 export { evalProblemsOf, jsProblemsOf, syntaxErrorOf } from './js/check.js';
-export { type Call, callOf, stepOf } from './lp/calls.js';
+export { actionOf, type Call, callOf, stepOf } from './lp/calls.js';
 export { type Place, ScriptError } from './lp/error.js';
 export { readScript } from './lp/file.js';
 export { type Entry, parseScript, scanScript } from './lp/parse.js';
 export { plainLineError } from './lp/plain.js';
 export { printComment, printStep } from './lp/print.js';
 export * from './lp/step.js';
+export * from './objective/index.js';
 export { announce, listen, type Recorded } from './record/feed.js';
-export { appendedTo, formatOf, gapFor, gapsIn, hasSteps, isLost, printRecording } from './record/print.js';
+export { appendedTo, formatOf, gapFor, gapsIn, hasSteps, printRecording } from './record/print.js';
 export { Recorder } from './record/recorder.js';
 export { Transcript } from './record/transcript.js';
 export { emptyScriptError, problemsOf } from './run/check.js';
 export type * from './run/events.js';
 export { explained } from './run/explain.js';
 export type { ModelHooks } from './run/hooks.js';
-export { actionOf, performStep } from './run/perform.js';
+export { performStep } from './run/perform.js';
 export { playEntry, replay, replayFile } from './run/replay.js';
 export { Run, type StepInfo } from './run/run.js';
 export { passedSummary } from './run/script.js';

@@ -20,3 +20,30 @@ export const squash = (text: string): string => text.replace(/\s+/g, ' ').trim()
 
 export const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length)}…` : text;
+
+const MOST_COMPARED = 5000;
+
+const pairsIn = (text: string): Set<string> =>
+  new Set(
+    Array.from(
+      text
+        .slice(0, 400)
+        .toLowerCase()
+        .matchAll(/(?=(..))/g),
+      ([, pair = '']) => pair,
+    ),
+  );
+
+/** The one of `texts` that is most like `wanted`, if any has half of its pairs of letters. */
+export function nearestText(texts: readonly string[], wanted: string): string | undefined {
+  const own = [...pairsIn(wanted)];
+  let best: { text?: string; score: number } = { score: 0 };
+  for (const text of texts.slice(0, MOST_COMPARED)) {
+    const pairs = pairsIn(text);
+    const shared = own.filter((pair) => pairs.has(pair)).length;
+    // Of two that share as much, the shorter is nearer.
+    const score = shared * 2 >= own.length ? shared + shared / (pairs.size + 1) : 0;
+    if (score > best.score) best = { text, score };
+  }
+  return best.text;
+}

@@ -10,10 +10,10 @@ const SHORTEST_KEY = 16;
 const whyNone = (flags: ModelFlags): string => (flags.llm === false ? '--no-llm forbids one' : 'no key is set');
 
 /** The error for a clause that only a model could carry out, when there is none. */
-export const outsideGrammar = (clause: string, flags: ModelFlags): LpError =>
+export const outsideGrammar = (clause: string, flags: ModelFlags, wordings: string[]): LpError =>
   noModel(
-    `"${clause}" needs a model, and ${whyNone(flags)}.`,
-    "Steps with exact names need none: Click 'Save', Type 'x' into 'Name', Verify 'Saved' is visible, Store the text of `#id` as 'name'. ",
+    [`"${clause}" needs a model, and ${whyNone(flags)}.`, ...wordings].join('\n'),
+    'Reword it, or give lp a model. ',
   );
 
 /** The chosen model, or `no_model`, which says that `what` needs one. */

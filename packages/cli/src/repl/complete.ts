@@ -5,7 +5,7 @@ import { META_COMMANDS } from './help.js';
 function choicesFor(before: string, word: string, context: ToolContext): string[] {
   const slashNames = [...context.tools.map(({ name }) => name), ...Object.keys(META_COMMANDS)];
   if (word.startsWith('$')) return context.secrets.placeholders();
-  if (!before) return word.startsWith('/') ? slashNames.map((name) => `/${name}`) : Object.keys(COMMANDS);
+  if (!before) return word.startsWith('/') ? slashNames.map((name) => `/${name}`) : [...COMMANDS.keys()];
   if (before === '/help') return slashNames;
   const tool = context.find(/^\/(\w+)/.exec(before)?.[1] ?? '');
   return tool ? Object.keys(inputSchemaOf(tool).properties).map((name) => `${name}=`) : [];

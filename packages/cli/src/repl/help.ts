@@ -1,6 +1,6 @@
 import { LpError } from '@lp/core/base';
 import { inputSchemaOf, type ToolContext } from '@lp/core/tools';
-import { COMMANDS, isCommand, usageOf } from '@lp/pandascript/internal';
+import { COMMANDS } from '@lp/pandascript/internal';
 
 /** The slash commands that are not tools. */
 export const META_COMMANDS = {
@@ -16,10 +16,9 @@ const table = (rows: string[][]): string =>
   rows.map(([name = '', summary]) => `  ${name.padEnd(31)} ${summary}`).join('\n');
 
 function overview({ tools }: ToolContext): string {
-  const commands = Object.keys(COMMANDS).filter(isCommand);
   return [
     'Commands (uppercase; TAB completes them):',
-    table(commands.map((command) => [usageOf(command), COMMANDS[command].summary])),
+    table(Array.from(COMMANDS.values(), ({ usage, summary }) => [usage, summary])),
     '\nTools (with one value, key=value pairs or {json}):',
     table(tools.map(({ name, description }) => [`/${name}`, description.replace(/\.(?: .*)?$/s, '')])),
     '\nThe REPL:',
@@ -34,7 +33,8 @@ export function helpOn(topic: string, context: ToolContext): string {
   const tool = context.find(name);
   const upper = name.toUpperCase();
   const meta = Object.entries(META_COMMANDS).find(([each]) => each.toUpperCase() === upper);
-  if (isCommand(upper) && (name === upper || !(tool || meta))) return `${usageOf(upper)}\n${COMMANDS[upper].summary}.`;
+  const command = COMMANDS.get(upper);
+  if (command && (name === upper || !(tool || meta))) return `${command.usage}\n${command.summary}.`;
   if (tool) return `/${tool.name}: ${tool.description}\n${JSON.stringify(inputSchemaOf(tool), null, 2)}`;
   if (meta) return `/${meta[0]} ${meta[1].args}\n${meta[1].summary}.`;
   throw new LpError('usage', `There is no tool or command named "${name}".`, { hint: '/help lists them all.' });

@@ -1,10 +1,10 @@
 import { LpError } from '@lp/core/base';
 import type { ToolContext, ToolResult } from '@lp/core/tools';
 import {
+  commandFor,
   explained,
   hasSteps,
   type ModelHooks,
-  PRINTING_COMMANDS,
   playEntry,
   problemsOf,
   type Run,
@@ -85,7 +85,7 @@ export class Interpreter {
     for (const entry of entries) {
       const result = await playEntry(entry, { ...this.#options, context, run });
       if (!result || !entry.step) continue;
-      if (!PRINTING_COMMANDS.includes(entry.step.command)) toStderr(result.text);
+      if (!commandFor(entry.step).prints) toStderr(result.text);
       showNotes(result);
     }
   }

@@ -1,29 +1,22 @@
-// Runs a loaded workflow on a page.
+// Gives a workflow the browser that its flags ask for.
 import type { Browser, Page } from '@lp/core';
-import { DEFAULT_LIMITS, LpError, Secrets } from '@lp/core/base';
+import { DEFAULT_LIMITS, Secrets } from '@lp/core/base';
 import { createLogger } from '@lp/core/frontend';
-import { adoptOpenTabs, playwrightOf } from '@lp/core/internal';
-import { describeFailure, lendPages, loadWorkflow, type Workflow, withPauseHandler } from '@lp/pandascript/internal';
+import { adoptOpenTabs } from '@lp/core/internal';
+import {
+  type Execution,
+  executeWorkflow,
+  lendPages,
+  loadWorkflow,
+  profileOf,
+  surrounded,
+  type Workflow,
+} from '@lp/pandascript/internal';
 import { startRunBrowser } from '../grids/index.js';
 import { untilAborted } from './abort.js';
-import { refuseNodeWrites, surrounded } from './playwright-code.js';
 import { saveProfile } from './profiles.js';
 import type { BrowserFlags } from './protocol.js';
 import type { WorkflowTarget } from './run-workflow.js';
-
-export interface Execution {
-  file: string;
-  workflow: Workflow;
-  input: unknown;
-  page: Page;
-  session: string;
-  flags: BrowserFlags;
-  warn(text: string): void;
-  onPause(): Promise<void>;
-}
-
-const profileOf = ({ definition: { authProfile } }: Workflow) =>
-  typeof authProfile === 'string' ? { name: authProfile, refresh: false } : authProfile;
 
 export const readWorkflow = (file: string, { tsconfig, limit }: BrowserFlags): Promise<Workflow> =>
   loadWorkflow(file, { tsconfig, maxBytes: limit?.scriptBytes ?? DEFAULT_LIMITS.scriptBytes });
@@ -48,33 +41,16 @@ export const librettoVariables = (): Record<string, string | undefined> =>
 export const firstTab = async (browser: Browser, { cdpEndpoint }: BrowserFlags): Promise<Page> =>
   (cdpEndpoint ? (await adoptOpenTabs(browser)).at(-1) : undefined) ?? browser.newPage();
 
-/** Resolves with the checked output, as JSON gives it. */
-export async function execute(execution: Execution): Promise<unknown> {
-  const { file, workflow, input, page, session, flags, onPause } = execution;
-  const { startUrl, recoveryAction } = workflow.definition;
-  if (recoveryAction) execution.warn('lp does not use recoveryAction.');
-  const handles = await playwrightOf(page);
-  if (flags.readOnly) refuseNodeWrites(handles.context);
-  try {
-    // A browser that lp attached to stays on the page that it has.
-    const staysPut = flags.cdpEndpoint && page.url !== 'about:blank';
-    if (startUrl && !staysPut) await handles.page.goto(startUrl);
-    const output = await withPauseHandler(onPause, () => workflow.run({ session, page: handles.page }, input));
-    const profile = profileOf(workflow);
-    if (profile?.refresh) await saveProfile(page.browser, profile.name, flags.workdir);
-    const json = JSON.stringify(output);
-    return json === undefined ? undefined : JSON.parse(json);
-  } catch (thrown) {
-    if (!handles.browser.isConnected())
-      throw new LpError('browser_crashed', 'The browser ended during the workflow.', { hint: 'Run it again.' });
-    throw describeFailure(
-      thrown,
-      'script_failed',
-      'Run it with --session NAME to keep the page open at the failure.',
-      file,
-    );
-  }
-}
+export const execute = ({
+  flags,
+  ...execution
+}: Omit<Execution, 'saveProfile'> & { flags: BrowserFlags }): Promise<unknown> =>
+  executeWorkflow({
+    ...execution,
+    readOnly: flags.readOnly,
+    isAttached: Boolean(flags.cdpEndpoint),
+    saveProfile: (name) => saveProfile(execution.page.browser, name, flags.workdir),
+  });
 
 /** Runs a workflow in a browser of its own. `onFailure` sees the page before that closes. */
 export async function runAlone(

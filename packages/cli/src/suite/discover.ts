@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { LpError, readTextFile } from '@lp/core/base';
-import { HEADER as CACHED_RUN } from '../verify/cache.js';
+import { CACHE_HEADER } from '@lp/pandascript/internal';
 import type { Cell } from './result.js';
 
 const DEFAULT_FOLDERS = [join('.browserbash', 'tests'), 'tests'];
@@ -14,7 +14,7 @@ async function isScript(path: string): Promise<boolean> {
   if (!/\.(lp|js)$/i.test(path)) return false;
   const source = await readTextFile(path, { what: 'script', maxBytes: 2 ** 20 }).catch(() => undefined);
   // --cache-dir may name a folder among the tests.
-  if (/\.lp$/i.test(path)) return !source?.text.startsWith(CACHED_RUN);
+  if (/\.lp$/i.test(path)) return !source?.text.startsWith(CACHE_HEADER);
   return (
     /\bnew Page\(/.test(source?.text ?? '') &&
     !/^\s*(?:import|export|class Page)\b|\brequire\(/m.test(source?.text ?? '')

@@ -1,11 +1,22 @@
 import { adoptOpenTabs } from '@lp/core/internal';
 import type { Secrets, ToolContext } from '@lp/core/tools';
-import { needsModel, placed, planOf, type Run } from '@lp/pandascript/internal';
-import { outsideGrammar } from '../agent/open.js';
-import { chooseModel } from '../agent/providers.js';
-import { RunCache } from './cache.js';
+import {
+  type AskModel,
+  needsModel,
+  type PlannedClause,
+  PlanRun,
+  placed,
+  planOf,
+  type Run,
+  RunCache,
+  wordingsFor,
+} from '@lp/pandascript/internal';
+import { DEFAULT_MAX_STEPS } from '../agent/flags.js';
+import type { Model } from '../agent/model.js';
+import { openModelFor, outsideGrammar } from '../agent/open.js';
+import { chooseModel, hasModel } from '../agent/providers.js';
+import { usageLine } from '../agent/usage.js';
 import type { RunFlags } from './flags.js';
-import { PlanRun } from './plan-run.js';
 
 export interface Checks {
   name: string;
@@ -13,6 +24,9 @@ export interface Checks {
   auth?: string;
   run(on: { session: ToolContext; run: Run }): Promise<{ summary: string }>;
 }
+
+const refusalOf = (clause: PlannedClause): string[] =>
+  wordingsFor([clause]).map((line) => (clause.place ? `  line ${clause.place.line}:${line.slice(1)}` : line));
 
 /** Reads an objective or a Markdown test. Whatever is sure to stop it is thrown here, before there is a browser. */
 export async function prepareChecks(
@@ -22,8 +36,11 @@ export async function prepareChecks(
   const plan = await planOf(target, flags, secrets);
   const cache = new RunCache(plan, flags, secrets);
   await cache.load();
-  const unserved = plan.clauses.find((clause, index) => needsModel(clause) && !cache.linesFor(index, { early: true }));
-  if (unserved && !chooseModel(flags)) throw placed(outsideGrammar(unserved.text, flags), unserved);
+  const [first, ...others] = plan.clauses.filter(
+    (clause) => needsModel(clause) && !cache.linesFor(clause, { early: true }),
+  );
+  if (first && !chooseModel(flags))
+    throw placed(outsideGrammar(first.text, flags, [first, ...others].flatMap(refusalOf)), first);
   return {
     name: plan.title,
     auth: plan.auth,
@@ -33,7 +50,29 @@ export async function prepareChecks(
         const tab = (await adoptOpenTabs(session.browser)).findLast(({ url }) => /^(?:https?|file):/.test(url));
         if (tab) run.note(`Using the open tab at ${session.switchTo(tab).url}`);
       }
-      return new PlanRun(plan, cache, flags, session, run).run();
+      let model: Model | undefined;
+      let used = 0;
+      const askModel: AskModel = async (text, step, performer) => {
+        model ??= await openModelFor({ context: session, run }, flags, `"${text}"`);
+        const maxSteps = flags.maxSteps ? flags.maxSteps - run.steps : DEFAULT_MAX_STEPS - used;
+        const outcome = await (await import('./model-step.js')).askModel(step, {
+          model,
+          session,
+          run,
+          performer,
+          maxSteps,
+        });
+        used += outcome.steps;
+        return outcome;
+      };
+      const options = {
+        session,
+        run,
+        cache,
+        maxSteps: flags.maxSteps,
+        askModel: hasModel(flags) ? askModel : undefined,
+      };
+      return new PlanRun(plan, options).run().finally(() => model && run.note(usageLine(model.usage)));
     },
   };
 }

@@ -4,52 +4,39 @@ import { LpError } from '@lp/core/base';
 import { viewOf } from '@lp/core/internal';
 import { hasWords, seenText } from '@lp/core/readers';
 import type { ToolContext, ToolStep } from '@lp/core/tools';
-import { type Performer, type Run, stepOf, wordElement, wordEvidence, wordStore } from '@lp/pandascript/internal';
+import {
+  type CachedLine,
+  lineOf,
+  MODEL_ACTIONS,
+  type ModelOutcome,
+  type ModelStep,
+  type Performer,
+  type Run,
+  stepOf,
+  wordElement,
+  wordEvidence,
+  wordStore,
+} from '@lp/pandascript/internal';
 import { z } from 'zod';
 import { Conversation } from '../agent/conversation.js';
 import type { Model } from '../agent/model.js';
 import { GROUND_RULES } from '../agent/prompts.js';
 import { type AgentTool, agentTool } from '../agent/toolbox.js';
-import { type CachedLine, lineOf } from './cache.js';
-
-export interface ModelStep {
-  prompt: string;
-  isJudgement: boolean;
-  /** The names that it has to store. */
-  stores: string[];
-  maxSteps: number;
-}
 
 export interface Workbench {
   model: Model;
   session: ToolContext;
   run: Run;
   performer: Performer;
-}
-
-export interface ModelOutcome {
-  passed: boolean;
-  summary: string;
-  steps: number;
-  /** What it did and stored. */
-  lines: CachedLine[];
-  /** Texts that the page shows now. */
-  evidence: string[];
-  /** Whether a replay could fail: some evidence is new since the first step, or a value is read from the page. */
-  isProved: boolean;
-  /** Why the lines cannot stand in for the model. */
-  unrepeatable?: string;
+  maxSteps: number;
 }
 
 const SYSTEM = `${GROUND_RULES}
 You are testing a web app, one part of a test at a time. Do your part and no more, then call done.
 Report failed when the app does not allow or show what the part asks for. Never work around a fault of the app.`;
 
-const LOOKING = ['tree', 'markdown', 'html', 'more', 'consoleLogs', 'screenshot', 'waitForSelector'];
-const BROWSING = [...LOOKING, 'goto', 'back', 'click', 'hover', 'scroll', 'tabs'];
-const ACTING = [...BROWSING, 'fill', 'press', 'selectOption', 'setChecked', 'dialog'];
-/** `.lp` has no command for these. */
-const UNRECORDED = ['tabs', 'dialog'];
+const BROWSING = ['tree', 'markdown', 'html', 'more', 'consoleLogs', 'screenshot', ...MODEL_ACTIONS.browsing];
+const ACTING = [...BROWSING, ...MODEL_ACTIONS.acting];
 
 const Verdict = z.object({
   status: z.enum(['passed', 'failed']),
@@ -171,12 +158,12 @@ class Turn {
   }
 }
 
-export async function askModel(step: ModelStep, bench: Workbench): Promise<ModelOutcome> {
+export async function askModel(step: ModelStep, bench: Workbench): Promise<ModelOutcome & { steps: number }> {
   const { model, session, run } = bench;
   const turn = new Turn(step, bench);
   const names = step.isJudgement ? BROWSING : ACTING;
   const options = { system: SYSTEM, tools: (name: string) => names.includes(name), extraTools: turn.tools() };
-  const chat = new Conversation(model, session, { ...options, maxSteps: step.maxSteps });
+  const chat = new Conversation(model, session, { ...options, maxSteps: bench.maxSteps });
   const before = await turn.text();
   const stop = turn.record();
   try {
@@ -194,7 +181,6 @@ export async function askModel(step: ModelStep, bench: Workbench): Promise<Model
   if (status === 'failed' && chat.outage) throw chat.outage;
 
   const { evidence } = turn.done;
-  const unrecorded = UNRECORDED.find((name) => chat.used.has(name));
   return {
     passed: status === 'passed',
     summary: session.secrets.mask(summary),
@@ -202,9 +188,6 @@ export async function askModel(step: ModelStep, bench: Workbench): Promise<Model
     lines: turn.lines,
     evidence,
     isProved: turn.hasStored || evidence.some((text) => !hasWords(before, session.secrets.expand(text))),
-    unrepeatable:
-      turn.unrepeatable ??
-      (unrecorded && `a script cannot say its use of ${unrecorded}`) ??
-      (repeatable ? undefined : 'the model says that its steps depend on what it saw'),
+    unrepeatable: turn.unrepeatable ?? (repeatable ? undefined : 'the model says that its steps depend on what it saw'),
   };
 }

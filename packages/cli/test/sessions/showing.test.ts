@@ -47,7 +47,7 @@ describe.skipIf(!needs('Xvfb') || !needs('xdotool') || !needs('chromium'))('by s
     await recorded('back');
     await isAt('/home');
     await xdotool('key', 'alt+Right');
-    await recorded('goto', 2);
+    await recorded('forward');
     await clickOn(inFrame('#bow'));
     await recorded('click', 3);
     await clickOn(inFrame('[name=card]'));

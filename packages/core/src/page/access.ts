@@ -62,3 +62,20 @@ export const lessonsOf = (browser: Api.Browser): Lessons => Browser.partsOf(brow
 
 /** The network of a browser's light engines, with its guards and proxy. */
 export const networkOf = (browser: Api.Browser): Network => Browser.partsOf(browser).context.network;
+
+/** The cookies and stored values of a site as this tab sees them, by a name such as `cookie sid`. */
+export async function storedValuesOf(page: Api.Page, url: string): Promise<Map<string, string>> {
+  const { sessionStorage, context } = Page.partsOf(page).tab.state;
+  const { origin } = new URL(url);
+  const cookies = /^https?:/.test(url) ? await page.getCookies({ url }) : [];
+  const areas = {
+    cookie: Object.fromEntries(cookies.map(({ name, value }) => [name, value])),
+    localStorage: context.localStorage.read(origin),
+    sessionStorage: sessionStorage.read(origin),
+  };
+  return new Map(
+    Object.entries(areas).flatMap(([area, values]) =>
+      Object.entries(values).map(([name, value]) => [`${area} ${name}`, value] as const),
+    ),
+  );
+}

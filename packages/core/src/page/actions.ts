@@ -14,6 +14,7 @@ import {
   labelsOf,
   optionsOf,
   textOf,
+  uniqueSelector,
 } from '@lp/web/read/index';
 import type { PageElement } from '@lp/web/read/snapshot';
 import type { Driver } from './driver.js';
@@ -40,6 +41,9 @@ const disabled = (element: PageElement): string | undefined => {
   const button = closest(element, ({ name }) => name === 'button') ?? element;
   return isDisabled(button) ? 'is disabled' : undefined;
 };
+
+const unwritable = (element: PageElement): string | undefined =>
+  disabled(element) ?? (isTextField(element) && 'readonly' in element.attribs ? 'is read-only' : undefined);
 
 function validatedIn(action: WithoutHandle<Action> | undefined, element: PageElement): PageElement[] {
   if (action?.type === 'click') return fieldsValidatedBy(element, 'click');
@@ -103,7 +107,7 @@ export class Actions {
 
   /** `fields` are those of the form that the action tried to send, as they were, by node id. */
   async #whyUnsent(fields: ReadonlyMap<number, PageElement>): Promise<string | undefined> {
-    if (fields.size === 0 || this.#driver.tab.closed) return undefined;
+    if (fields.size === 0 || this.#driver.tab.closed || this.#driver.tab.state.engine === 'static') return undefined;
     return this.#driver.read(async ({ document, ids }) => {
       const snapshot = await document.snapshot();
       for (const [id, before] of fields) {
@@ -120,8 +124,39 @@ export class Actions {
     return { matches: 0 };
   }
 
-  click(target: Target): Promise<Acted> {
-    return this.#run(target, { mayBeHidden: hasVisibleLabel, obstacle: disabled }, () => ({ type: 'click' }));
+  click(target: Target, type: 'click' | 'dblclick' | 'rightClick'): Promise<Acted> {
+    return this.#run(target, { mayBeHidden: hasVisibleLabel, obstacle: disabled }, () => ({ type }));
+  }
+
+  async drag(target: Target, to: Target): Promise<Acted> {
+    // The button must not go down before it is known where it comes up. That place may be drawn anew during the drag.
+    const { element, view } = await findTarget(this.#driver, to, {}, this.#ms);
+    const place = uniqueSelector(element, view.snapshot);
+    const id = view.idOf(element);
+    const { matches } = await this.#run(target, { obstacle: disabled }, () => ({ type: 'grab' }));
+    const { snapshot } = await this.#driver.view({ styled: false });
+    await this.#run(this.#driver.tab.current?.ids.find(id, snapshot) ? id : place, {}, () => ({ type: 'drop' }));
+    return { matches };
+  }
+
+  type(target: Target, text: string): Promise<Acted> {
+    return this.#run(target, { throughLabel: true, obstacle: unwritable }, () => ({ type: 'type', text }));
+  }
+
+  /** A page that runs no script only needs its styles worked out again. */
+  async resize({ width, height }: { width: number; height: number }): Promise<Acted> {
+    if (![width, height].every((side) => Number.isInteger(side) && side > 0))
+      throw new LpError('usage', `${width}x${height} is not a size.`, {
+        hint: 'Give a width and a height in whole pixels.',
+      });
+    const { document } = await this.#driver.ready();
+    if (document.engine === 'static') (await document.snapshot()).styled = false;
+    else {
+      await this.#driver.require('browser', 'a new window size');
+      await this.#onPage({ type: 'resize', width, height });
+    }
+    this.#driver.tab.state.viewport = { width, height };
+    return { matches: 0 };
   }
 
   hover(target: Target): Promise<Acted> {
@@ -146,9 +181,7 @@ export class Actions {
   }
 
   async fill(target: Target, value: string): Promise<Acted> {
-    const obstacle = (element: PageElement) =>
-      disabled(element) ?? (isTextField(element) && 'readonly' in element.attribs ? 'is read-only' : undefined);
-    const acted = await this.#run(target, { throughLabel: true, obstacle }, (element) => {
+    const acted = await this.#run(target, { throughLabel: true, obstacle: unwritable }, (element) => {
       if (isTextField(element) || isContentEditable(element) || ['range', 'color'].includes(inputType(element) ?? ''))
         return { type: 'fill', value };
       throw wrongKind(target, element, 'a text field', 'Use selectOption for a select, and setChecked for a checkbox.');
@@ -223,8 +256,12 @@ export class Actions {
   }
 
   upload(target: Target, files: UploadFile[]): Promise<Acted> {
-    return this.#run(target, { throughLabel: true, mayBeHidden: () => true, obstacle: disabled }, (element) => {
-      if (inputType(element) !== 'file') throw wrongKind(target, element, 'a file input', 'Name an input[type=file].');
+    const isFileInput = (element: PageElement) => inputType(element) === 'file';
+    return this.#run(target, { throughLabel: true, mayBeHidden: isFileInput, obstacle: disabled }, (element) => {
+      // A click on the button that sends the form would send it without the file.
+      if (isTextField(element) || element.attribs.type === 'submit')
+        throw wrongKind(target, element, 'a file input', 'Name an input[type=file], or the button that opens one.');
+      if (!isFileInput(element)) return { type: 'choose', files };
       if (files.length < 2 || 'multiple' in element.attribs) return { type: 'upload', files };
       throw new LpError('not_actionable', `${describeTarget(target)} takes only one file.`, { hint: 'Give it one.' });
     });

@@ -1,5 +1,6 @@
 import { LpError } from '@lp/base/errors';
 import { limitError } from '@lp/base/limits';
+import { isWrite } from '@lp/net/types';
 import { withoutFragment } from '@lp/net/url';
 import type { View } from '@lp/web/read/snapshot';
 import type { ChromiumTab } from '../engines/browser/types.js';
@@ -189,11 +190,22 @@ export class Driver {
     await this.perform(current, { type: 'evaluate', expression: `void (location.href = ${JSON.stringify(url)})` });
   }
 
-  /** Goes back within the document if it can, or else to the document before. Says whether it could. */
-  async back(): Promise<boolean> {
+  /** Goes back or forward within the document if it can, or else to the next document. Says whether it could. */
+  async traverse(delta: -1 | 1): Promise<boolean> {
     const loaded = await this.ready();
-    const inDocument = (await this.perform(loaded, { type: 'back' })) === true;
-    return inDocument || this.tab.current !== loaded || traverse(this.tab, -1);
+    const inDocument = (await this.perform(loaded, { type: 'traverse', delta })) === true;
+    return inDocument || this.tab.current !== loaded || traverse(this.tab, delta);
+  }
+
+  /** The answer to a write is asked for with a GET, since a write happens once. */
+  async reload(): Promise<void> {
+    const { tab } = this;
+    const { document, light } = await this.ready();
+    const url = withoutFragment(document.url);
+    const isAnswer = light ? isWrite(light.fetched.method) : (document as ChromiumTab).answersWrite;
+    if (isAnswer) goto(tab, url);
+    else if (light) traverse(tab, 0);
+    else await (document as ChromiumTab).reload().finally(() => tab.unsettle());
   }
 
   /**

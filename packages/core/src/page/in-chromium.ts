@@ -50,6 +50,7 @@ export async function attachChromium(tab: Tab, source: UnboundTab | string): Pro
     const engine = await state.context.chromium();
     own = await (tab.hooks.isBrief ? engine.lendTab(host, source) : engine.newTab(host));
   }
+  if (state.viewport) await own.act({ type: 'resize', ...state.viewport });
   tab.chromium = own;
   bound.resolve();
   await bound.promise;

@@ -46,7 +46,7 @@ export class LightHost implements DocumentHost {
   constructor(url: string, tab: TabState, owner: DocumentOwner, journal: Journal, replay?: JournalReplay) {
     this.userAgent = tab.context.network.userAgent;
     this.limits = tab.context.limits;
-    this.viewport = tab.context.viewport;
+    this.viewport = tab.viewport ?? tab.context.viewport;
     this.hasOpener = tab.hasOpener;
     this.journal = journal;
     this.prelude = replay?.prelude;

@@ -68,7 +68,7 @@ export function traverse(tab: Tab, delta: number): boolean {
   revisit(tab, url);
   if (tab.keepsChromium) tab.navigate((signal) => visit(tab, fetched ? visitOf(fetched) : { url }, signal, delta), url);
   else if (fetched) tab.navigate((signal) => show(tab, fetched, signal, delta));
-  else navigate(tab, { request: { url, kind: 'document' } }, delta);
+  else navigate(tab, { request: { url, kind: 'document', ...(delta === 0 && { cache: 'no-cache' }) } }, delta);
   return true;
 }
 

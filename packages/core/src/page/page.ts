@@ -21,7 +21,7 @@ import { checkTarget, matchesOf } from './target-kinds.js';
 import { scopeOf } from './targets.js';
 import type * as Api from './types.js';
 import { toUploadFile } from './uploads.js';
-import { evaluate, waitForScript, waitForSelector } from './waits.js';
+import { evaluate, waitForScript, waitForSelector, waitForText } from './waits.js';
 
 const LOAD_STATES = ['domcontentloaded', 'load', 'networkalmostidle', 'networkidle', 'done'] as const;
 
@@ -86,12 +86,26 @@ export class Page implements Api.Page {
     });
   }
 
-  back(options?: Api.CallOptions): Promise<Api.PageInfo> {
+  #traverse(delta: -1 | 1, options: Api.CallOptions | undefined): Promise<Api.PageInfo> {
     return this.#calls.run(options, async (driver) => {
-      if (!(await driver.back()))
-        throw new LpError('not_actionable', 'There is no earlier page.', { hint: 'Use goto.', url: this.url });
-      return driver.read(infoOf);
+      if (await driver.traverse(delta)) return driver.read(infoOf);
+      throw new LpError('not_actionable', `There is no ${delta < 0 ? 'earlier' : 'later'} page.`, {
+        hint: 'Use goto.',
+        url: this.url,
+      });
     });
+  }
+
+  back(options?: Api.CallOptions): Promise<Api.PageInfo> {
+    return this.#traverse(-1, options);
+  }
+
+  forward(options?: Api.CallOptions): Promise<Api.PageInfo> {
+    return this.#traverse(1, options);
+  }
+
+  reload(options?: Api.CallOptions): Promise<Api.PageInfo> {
+    return this.#calls.run(options, (driver) => driver.reload().then(() => driver.read(infoOf)));
   }
 
   info(options?: Api.CallOptions): Promise<Api.PageInfo> {
@@ -110,7 +124,7 @@ export class Page implements Api.Page {
       const { documents } = this.#tab;
       let note: string | undefined;
       const stop = this.on((event) => {
-        if (event.type === 'warning' && event.text.startsWith('The form was not sent')) note = event.text;
+        if (event.type === 'warning' && event.code === 'form_not_sent') note = event.text;
       });
       const { after: _, ...acted } = (await work(new Actions(driver, ms)).finally(stop)) as A & { after?: unknown };
       // A popup's button may close the popup.
@@ -120,8 +134,27 @@ export class Page implements Api.Page {
     });
   }
 
-  click(target: Api.Target, options?: Api.CallOptions): Promise<Api.ActionResult> {
-    return this.#act(target, options, (actions) => actions.click(target));
+  click(target: Api.Target, options?: Api.ClickOptions): Promise<Api.ActionResult> {
+    return this.#act(target, options, (actions) =>
+      actions.click(target, options?.button === 'right' ? 'rightClick' : 'click'),
+    );
+  }
+
+  dblclick(target: Api.Target, options?: Api.CallOptions): Promise<Api.ActionResult> {
+    return this.#act(target, options, (actions) => actions.click(target, 'dblclick'));
+  }
+
+  async drag(target: Api.Target, to: Api.Target, options?: Api.CallOptions): Promise<Api.ActionResult> {
+    checkTarget(to);
+    return this.#act(target, options, (actions) => actions.drag(target, to));
+  }
+
+  type(target: Api.Target, text: string, options?: Api.CallOptions): Promise<Api.ActionResult> {
+    return this.#act(target, options, (actions) => actions.type(target, String(text)));
+  }
+
+  resize(size: { width: number; height: number }, options?: Api.CallOptions): Promise<Api.ActionResult> {
+    return this.#act(THE_PAGE, options, (actions) => actions.resize(size));
   }
 
   hover(target: Api.Target, options?: Api.CallOptions): Promise<Api.ActionResult> {
@@ -196,6 +229,11 @@ export class Page implements Api.Page {
     return this.#calls.waiting(options, (driver, ms) =>
       waitForSelector(driver, selector, options.visible ?? false, ms),
     );
+  }
+
+  async waitForText(text: string, options: Api.CallOptions & { gone?: boolean } = {}): Promise<void> {
+    checkArgument('The text', text, 'a string');
+    return this.#calls.waiting(options, (driver, ms) => waitForText(driver, text, options.gone ?? false, ms));
   }
 
   async waitForScript(script: string | (() => unknown), options?: Api.CallOptions): Promise<void> {

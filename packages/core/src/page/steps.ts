@@ -1,7 +1,7 @@
 // What a caller does to a document, as data that any engine can do again.
 import { LpError } from '@lp/base/errors';
 import type { Action, EngineDocument } from '@lp/web/engine/contract';
-import { controlOf, isVisible } from '@lp/web/read/index';
+import { controlOf, isVisible, showsWords } from '@lp/web/read/index';
 import type { PageElement } from '@lp/web/read/snapshot';
 import type { ChromiumTab } from '../engines/browser/types.js';
 import { describeTarget, matchesOf } from './target-kinds.js';
@@ -24,9 +24,12 @@ export interface Place {
 export type Step =
   | { type: 'act'; action: WithoutHandle<Action>; place?: Place }
   | { type: 'evaluate'; expression: string }
-  | { type: 'back' }
+  | { type: 'traverse'; delta: -1 | 1 }
   /** A wait that succeeded is a step too: the steps after it rely on what it waited for. */
-  | { type: 'wait'; until: { selector: Exclude<Target, number> } | { expression: string } };
+  | {
+      type: 'wait';
+      until: { selector: Exclude<Target, number> } | { expression: string } | { text: string; gone: boolean };
+    };
 
 export const labelled = (element: PageElement): PageElement =>
   (element.name === 'label' && controlOf(element)) || element;
@@ -35,7 +38,7 @@ export const labelled = (element: PageElement): PageElement =>
 export async function doStep(document: EngineDocument, step: Step, handle?: number): Promise<unknown> {
   if (step.type === 'act') return document.act({ ...step.action, handle } as Action);
   if (step.type === 'evaluate') return (await document.evaluate(step.expression)).value;
-  return step.type === 'back' ? document.back() : undefined;
+  return step.type === 'traverse' ? document.traverse(step.delta) : undefined;
 }
 
 /** Names and text depend on styles. */
@@ -65,6 +68,10 @@ export async function prepare(document: EngineDocument, step: Step): Promise<{ h
     return handle === undefined ? undefined : { handle };
   }
   if (step.type !== 'wait') return {};
+  if ('text' in step.until) {
+    const { root } = await snapshotFor(document, { text: step.until.text });
+    return showsWords(root, step.until.text) === step.until.gone ? undefined : {};
+  }
   const isOver =
     'selector' in step.until
       ? matchesOf((await snapshotFor(document, step.until.selector)).root, step.until.selector)[0]

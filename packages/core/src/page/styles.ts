@@ -53,7 +53,7 @@ export async function styledSnapshot(loaded: Loaded, state: TabState): Promise<S
     return sheet;
   };
   const { applyStyles } = await import('@lp/web/css/apply');
-  if (await applyStyles(snapshot, load, state.context.viewport)) return snapshot;
+  if (await applyStyles(snapshot, load, state.viewport ?? state.context.viewport)) return snapshot;
   if (document.styledSnapshot) return (await document.styledSnapshot()) ?? snapshot;
   host.emit({ type: 'signal', signal: { strength: 'certain', reason: 'a container query decides what is shown' } });
   return snapshot;

@@ -32,6 +32,8 @@ export class TabState {
   readonly interceptors: Interceptor[] = [];
   engine: EngineName;
   dialogAnswer: DialogAnswer = { accept: true };
+  /** The size of its window, where that is no longer the browser's. */
+  viewport: { width: number; height: number } | undefined;
   hasOpener = false;
   windowName = '';
   messages: ConsoleMessage[] = [];

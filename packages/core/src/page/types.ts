@@ -110,7 +110,7 @@ export interface Download {
 export type PageEvent =
   | { type: 'navigation'; url: string; status: number; engine: EngineName }
   | ({ type: 'escalation' } & Escalation)
-  | { type: 'warning'; text: string }
+  | { type: 'warning'; text: string; code?: 'form_not_sent' }
   | ({ type: 'console' } & ConsoleMessage)
   /** A request has ended. Those that a move between engines answers from the journal are not told again. */
   | { type: 'request'; request: RequestRecord }
@@ -118,6 +118,10 @@ export type PageEvent =
   | { type: 'popup'; page: Page }
   | { type: 'download'; download: Download }
   | { type: 'close' };
+
+export interface ClickOptions extends CallOptions {
+  button?: 'left' | 'right';
+}
 
 export interface ScopedOptions extends CallOptions {
   /** Reads this element alone. */
@@ -139,9 +143,19 @@ export interface Page extends AsyncDisposable {
   /** By default it waits until the page is ready (`done`). An HTTP error status still loads the page. */
   goto(url: string, options?: CallOptions & { waitUntil?: LoadState }): Promise<PageInfo>;
   back(options?: CallOptions): Promise<PageInfo>;
+  forward(options?: CallOptions): Promise<PageInfo>;
+  /** A page that answered a write is asked for with a GET, so that the write is not sent again. */
+  reload(options?: CallOptions): Promise<PageInfo>;
   info(options?: CallOptions): Promise<PageInfo>;
 
-  click(target: Target, options?: CallOptions): Promise<ActionResult>;
+  click(target: Target, options?: ClickOptions): Promise<ActionResult>;
+  dblclick(target: Target, options?: CallOptions): Promise<ActionResult>;
+  /** Drags one element onto the middle of another. */
+  drag(target: Target, to: Target, options?: CallOptions): Promise<ActionResult>;
+  /** Types key by key, after what the field holds. */
+  type(target: Target, text: string, options?: CallOptions): Promise<ActionResult>;
+  /** Sets the size of this tab's window, in pixels. */
+  resize(size: { width: number; height: number }, options?: CallOptions): Promise<ActionResult>;
   hover(target: Target, options?: CallOptions): Promise<ActionResult>;
   /** Replaces the value, and fails with `verification_failed` if the field does not take it. */
   fill(target: Target, value: string, options?: CallOptions): Promise<ActionResult>;
@@ -155,7 +169,7 @@ export interface Page extends AsyncDisposable {
   ): Promise<ActionResult & { selected: string[] }>;
   setChecked(target: Target, checked?: boolean, options?: CallOptions): Promise<ActionResult>;
   scroll(to?: { x?: number; y?: number; target?: Target }, options?: CallOptions): Promise<ActionResult>;
-  /** Takes paths, or files held in memory. */
+  /** Takes paths, or files held in memory. The target is a file input, or what opens the file chooser when it is clicked. */
   upload(target: Target, files: readonly (string | UploadFile)[], options?: CallOptions): Promise<ActionResult>;
   /** Sets how later dialogs are answered. They are accepted by default. */
   answerDialogs(answer: DialogAnswer): void;
@@ -170,6 +184,8 @@ export interface Page extends AsyncDisposable {
   ): Promise<Awaited<Result>>;
   /** Waits until an element is present, and returns its node id. */
   waitForSelector(selector: string | ElementQuery, options?: CallOptions & { visible?: boolean }): Promise<number>;
+  /** Waits until the page shows these whole words, or with `gone` until it does not. */
+  waitForText(text: string, options?: CallOptions & { gone?: boolean }): Promise<void>;
   waitForScript(script: string | (() => unknown), options?: CallOptions): Promise<void>;
   /** Waits for the next response from a URL that matches. Call it before the action that causes the request. */
   waitForResponse(pattern: UrlPattern, options?: CallOptions): Promise<Response>;

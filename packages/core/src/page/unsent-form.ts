@@ -1,4 +1,4 @@
-// Tells, on any engine, that the browser refused to send a form because a field is not valid.
+// Tells, on an engine that runs scripts, that the browser refused to send a form because a field is not valid.
 import type { EngineDocument } from '@lp/web/engine/contract';
 import { closest, controlsOf, formOwnerOf, hasAttribute, inputType, isVisible } from '@lp/web/read/index';
 import type { PageElement } from '@lp/web/read/snapshot';
@@ -24,11 +24,6 @@ export function fieldsValidatedBy(element: PageElement, by: 'click' | 'enter'): 
   return controlsOf(form).filter((control) => willValidate(control) && isVisible(control));
 }
 
-function describe({ name, attribs }: PageElement): string {
-  if (attribs.name) return `the field ${JSON.stringify(attribs.name)}`;
-  return attribs.id ? `the field #${attribs.id}` : `an unnamed ${name}`;
-}
-
 /**
  * A browser that refuses a form puts the focus on the field at fault. So may a script, on a form that it has sent and
  * emptied, and so the field must have been at fault before as well.
@@ -38,7 +33,8 @@ export async function whyUnsent(
   focused: { before: PageElement; after: PageElement },
 ): Promise<string | undefined> {
   let problem = problemWith(focused.before) && problemWith(focused.after);
-  if (!problem && document.engine !== 'static' && (await document.evaluate(HAS_CUSTOM_ERROR)).value)
-    problem = 'is not valid';
-  return problem && `The form was not sent: ${describe(focused.after)} ${problem}.`;
+  if (!problem && (await document.evaluate(HAS_CUSTOM_ERROR)).value) problem = 'is not valid';
+  if (!problem) return undefined;
+  const { describeField } = await import('@lp/web/input/submission');
+  return `The form was not sent: ${describeField(focused.after)} ${problem}.`;
 }

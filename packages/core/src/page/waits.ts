@@ -1,7 +1,8 @@
 import { LpError } from '@lp/base/errors';
 import type { EngineDocument } from '@lp/web/engine/contract';
-import { isVisible } from '@lp/web/read/index';
+import { isVisible, showsWords } from '@lp/web/read/index';
 import type { Driver } from './driver.js';
+import type { Loaded } from './loaded.js';
 import { scriptExpression, truthExpression } from './script.js';
 import type { Step } from './steps.js';
 import { styledSnapshot } from './styles.js';
@@ -39,6 +40,19 @@ export async function waitForSelector(
     );
   journal(driver, { selector });
   return id;
+}
+
+export async function waitForText(driver: Driver, text: string, gone: boolean, ms: number): Promise<void> {
+  if (!text.trim()) throw new LpError('usage', 'The text to wait for is empty.', { hint: 'Give some words.' });
+  const look = async (loaded: Loaded) =>
+    showsWords((await styledSnapshot(loaded, driver.tab.state)).root, text) !== gone || undefined;
+  if (!(await driver.waitFor(look, ms)))
+    throw neverCame(
+      driver,
+      `"${text}" never ${gone ? 'went away' : 'appeared'}`,
+      'Check the words, and that the step before it worked.',
+    );
+  journal(driver, { text, gone });
 }
 
 export async function waitForScript(driver: Driver, script: string, ms: number): Promise<void> {

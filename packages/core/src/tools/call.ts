@@ -1,7 +1,10 @@
 // The one path that every call of a tool takes.
-import type { PageInfo } from '../page/types.js';
+/// <reference lib="es2024.string" />
+import { mapStrings } from '@lp/base/secrets/map-strings';
+import type { Page, PageInfo } from '../page/types.js';
 import { cap, DEFAULT_MAX_BYTES, type Whole } from './cap.js';
 import type { ToolCallOptions, ToolContext, ToolStep } from './context.js';
+import { isQuestion } from './dialogs.js';
 import { targetOf } from './fields.js';
 import { admitSecrets, refuseCodeNearSecrets } from './guards.js';
 import { watchPage } from './happenings.js';
@@ -23,6 +26,14 @@ function stepOf(tool: Tool, { context, caller, page, typed, element }: ToolCall)
     page,
     element: context.secrets.maskValue(element),
   };
+}
+
+/** A script accepts its dialogs, so any other answer that this call got is a step before it. */
+function answerStepOf({ context, caller, page }: ToolCall): ToolStep[] {
+  const { accepted = true, answer } = context.dialogs.latest.find(isQuestion) ?? {};
+  if (accepted && answer === undefined) return [];
+  const text = accepted && answer !== undefined && { text: context.secrets.toPlaceholders(answer) };
+  return [{ tool: 'dialog', args: { accept: accepted, ...text, once: true }, caller, page }];
 }
 
 async function perform(tool: Tool, call: ToolCall, given: Args, record: boolean): Promise<ToolOutput> {
@@ -47,10 +58,12 @@ async function perform(tool: Tool, call: ToolCall, given: Args, record: boolean)
   const early = tool.effect === 'read' ? await run() : undefined;
   if (early && isWatched && target !== undefined)
     call.element = await page.nodeDetails(target, options).catch(() => undefined);
+  await tool.beforeRecording?.(call);
   const step = stepOf(tool, call);
   if (step.element) for (const listener of targetListeners) await listener(step as Required<ToolStep>);
   const output = early ?? (await run());
-  for (const listener of stepListeners) await listener(step);
+  const steps = [...(tool.effect === 'read' ? [] : answerStepOf(call)), step];
+  for (const each of steps) for (const listener of stepListeners) await listener(each);
   return output;
 }
 
@@ -79,6 +92,14 @@ function masked(tool: Tool, { context: { secrets }, caller, warn }: ToolCall, ou
   return { ...output, data, text: hides ? secrets.mask(output.text) : output.text };
 }
 
+/** A page may cut its text in the middle of a character, which strict JSON readers refuse. */
+const wellFormed = <T>(value: T): T =>
+  mapStrings(
+    value,
+    (text) => text.toWellFormed(),
+    (key) => key.toWellFormed(),
+  );
+
 function capped(
   tool: Tool,
   { context, caller, typed }: ToolCall,
@@ -92,6 +113,19 @@ function capped(
   if (!rest) return whole;
   context.rest = rest;
   return { ...shown, cut: `Showing ${share}. Call more for the rest${tool.narrow ? `, or ${tool.narrow}` : ''}.` };
+}
+
+/** The last tab that a call opened. One that only brought a file closes again, as in a browser. */
+async function shownPopup(
+  { popups, withFiles }: ReturnType<typeof watchPage>,
+  signal: AbortSignal | undefined,
+): Promise<Page | undefined> {
+  for (const popup of popups) {
+    // It is still loading, and a failure to load is the next call's to report.
+    await popup.info({ signal }).catch(() => {});
+    if (withFiles.has(popup) && popup.url === 'about:blank') await popup.close();
+  }
+  return popups.findLast((tab) => !tab.closed);
 }
 
 export async function runCall(
@@ -109,34 +143,40 @@ export async function runCall(
   signal?.throwIfAborted();
 
   const page = callOptions.page ?? (await context.page());
-  const { notes, popups, stop } = watchPage(context, page, warn);
+  const call: ToolCall = {
+    context,
+    caller,
+    isConfined: callOptions.isConfined,
+    page,
+    options: { signal, timeout },
+    typed,
+    warn,
+  };
+  const { dialogs } = context;
+  const isUnseen = caller === 'model' && !callOptions.isReplay;
+  const acts = tool.effect !== 'read' || Boolean(tool.loadsUrl && args.url);
+  if (acts) {
+    dialogs.latest = [];
+    page.answerDialogs(dialogs.answer({ isUnseen }));
+  }
+  const watch = watchPage(call, isUnseen);
+  const { notes, stop } = watch;
   try {
-    const call: ToolCall = {
-      context,
-      caller,
-      isConfined: callOptions.isConfined,
-      page,
-      options: { signal, timeout },
-      typed,
-      warn,
-    };
     if (tool.loadsUrl) await loadUrl(call, args.url, record);
     const output = await perform(tool, call, args, record);
-    const popup = popups.findLast((tab) => !tab.closed);
-    if (popup && !callOptions.page) {
-      context.switchTo(popup);
-      // It is still loading, and a failure to load is the next call's to report.
-      const { url } = await popup.info({ signal }).catch(() => popup);
-      notes.push(`A new tab opened, and is now the current one: ${url}`);
-    }
+    const popup = callOptions.page ? undefined : await shownPopup(watch, signal);
+    if (popup) notes.push(`A new tab opened, and is now the current one: ${context.switchTo(popup).url}`);
     const result = capped(tool, call, masked(tool, call, output), callOptions.maxBytes);
-    return {
+    return wellFormed({
       ...result,
       notes: [...new Set(await Promise.all(notes))].map(context.secrets.mask),
       warnings: [...warnings].map(context.secrets.mask).filter((text) => !result.text.includes(text)),
-    };
+    });
   } finally {
     stop();
+    if (dialogs.latest.some(isQuestion) && acts) dialogs.dropNext();
+    // A timer may open a dialog between two calls.
+    if (acts) page.answerDialogs(dialogs.answer({ isUnseen }));
     // What a page does while it loads is waited for by the load itself.
     if (tool.effect !== 'read') context.actedAt = tool === goto ? 0 : Date.now();
   }

@@ -4,6 +4,7 @@ import type { NodeDetails } from '@lp/web/read/types';
 import type { Browser, Page } from '../page/types.js';
 import { runCall } from './call.js';
 import type { Whole } from './cap.js';
+import { Dialogs } from './dialogs.js';
 import { tools as builtIn } from './registry.js';
 import type { Caller, Tool, ToolResult } from './tool.js';
 
@@ -21,6 +22,8 @@ export interface ToolContextOptions {
   tools?: readonly Tool[];
   /** The size cap on a model's results, in bytes. 20,000 by default, and zero for none. Other callers get whole results. */
   maxBytes?: number;
+  /** An action tells what it changed, sent and broke. A model is always told. */
+  tellsEffects?: boolean;
   /** What relative paths start from. A model can write only under it. The current folder by default. */
   workdir?: string;
   /** The only folder that a model can upload from. */
@@ -41,6 +44,8 @@ export interface ToolCallOptions {
   page?: Page;
   /** Takes the place of the context's size cap for this call. Zero means none. */
   maxBytes?: number;
+  /** The call repeats one that a model made and saw the outcome of, so its dialogs are answered as a script's are. */
+  isReplay?: boolean;
   /** False keeps the call from `onStep` and `onTarget`. */
   record?: boolean;
 }
@@ -67,6 +72,7 @@ export class ToolContext {
   /** What `evaluate` and `extract` keep with `save`. Evaluated code sees it as `lp`. */
   store: Record<string, unknown> = {};
 
+  readonly dialogs = new Dialogs();
   /** When the last call that may have changed the page ended, in milliseconds since 1970. */
   actedAt = 0;
 

@@ -4,7 +4,7 @@ import { writeAtomic } from '@lp/base/files/atomic';
 import { makeFolder } from '@lp/base/files/folder';
 import * as z from 'zod';
 import { markAsOwn } from '../files/ownership.js';
-import { act, named } from './actions.js';
+import { act, named } from './actions/act.js';
 import { requireTarget, target, targetOf } from './fields.js';
 import { refusePictureOfSecrets } from './guards.js';
 import { replaceablePath, resolveInside } from './paths.js';
@@ -22,10 +22,19 @@ async function uploadablePath({ caller, context }: ToolCall, path: string): Prom
 export const fileTools = [
   defineTool({
     name: 'upload',
-    description: 'Put files from the upload folder into a file input.',
+    description: 'Put files from the upload folder into a file input, or give them to the button that opens one.',
     input: z.object({ ...target, path: z.union([z.string(), z.array(z.string())]) }),
     effect: 'write',
     recorded: true,
+    step: {
+      lines: [
+        {
+          usage: "UPLOAD 'selector' 'path'",
+          summary: 'Choose a file for a file input, or for a button that opens one',
+        },
+      ],
+      playwright: ({ path }) => ['setInputFiles', path],
+    },
     async run(call, args) {
       const element = requireTarget(args);
       const paths = await Promise.all([args.path].flat().map((path) => uploadablePath(call, path)));
@@ -43,6 +52,11 @@ export const fileTools = [
     input: z.object({ ...target, fullPage: z.boolean().optional(), path: z.string().optional() }),
     effect: 'browse',
     recorded: ({ path }) => path !== undefined,
+    step: {
+      lines: [{ usage: "SCREENSHOT 'path'", summary: 'Save a PNG of the page' }],
+      details: ['selector', 'fullPage'],
+      playwright: ({ path, fullPage, selector }) => ['screenshot', { path, fullPage: selector ? undefined : fullPage }],
+    },
     async run(call, { path, fullPage, ...args }) {
       const { page, options, caller, context } = call;
       const { workdir = '.' } = context.options;

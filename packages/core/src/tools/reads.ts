@@ -19,6 +19,7 @@ export const readTools = [
     }),
     effect: 'read',
     loadsUrl: true,
+    step: { lines: [{ usage: 'TREE', summary: 'Print the semantic tree', prints: true }], event: 'snapshot' },
     narrow: 'narrow it with match, controls or backendNodeId',
     async run({ page, options }, { controls, match, maxDepth, ...args }) {
       const text = await page.tree({ ...options, target: targetOf(args), controls, match, maxDepth });
@@ -31,6 +32,7 @@ export const readTools = [
     input: z.object({ ...inlineUrl, ...target, main: z.boolean().optional().describe('Only the article'), maxBytes }),
     effect: 'read',
     loadsUrl: true,
+    step: { lines: [{ usage: 'MARKDOWN', summary: 'Print the page as Markdown', prints: true }] },
     narrow: 'narrow it with main or selector',
     run: async ({ page, options }, args) => ({
       text: await page.markdown({ ...options, target: targetOf(args), main: args.main }),
@@ -57,6 +59,17 @@ export const readTools = [
     effect: 'read',
     recorded: true,
     loadsUrl: true,
+    step: {
+      lines: [
+        {
+          usage: "EXTRACT 'schema'",
+          summary: 'Print data from the page as one line of JSON',
+          isBlock: true,
+          prints: true,
+        },
+      ],
+      details: ['save'],
+    },
     narrow: 'add a limit to the schema',
     async run({ page, options, context }, { schema, save }) {
       const data = await page.extract(schema as ExtractSchema | string, options);

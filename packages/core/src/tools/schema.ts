@@ -55,6 +55,7 @@ const plain = (message: string): string => message.replace(/^Invalid \w+: /, '')
 /** Some models fill in every optional argument, and mean nothing by these values. */
 const BLANKS: Record<string, unknown> = {
   backendNodeId: 0,
+  toNodeId: 0,
   timeout: 0,
   maxBytes: 0,
   id: 0,

@@ -26,6 +26,16 @@ export const scriptTools = [
     recorded: true,
     loadsUrl: true,
     codeArgument: 'script',
+    step: {
+      lines: [
+        {
+          usage: "EVAL 'script'",
+          summary: 'Run JavaScript in the page and print its value',
+          isBlock: true,
+          prints: true,
+        },
+      ],
+    },
     async run(call, { script, save }) {
       const { page, options, context, caller } = call;
       const from = page.url;
@@ -47,6 +57,7 @@ export const scriptTools = [
     effect: 'write',
     recorded: true,
     codeArgument: 'script',
+    step: { positional: ['script'], event: 'wait_for', playwright: ({ script }) => ['waitForFunction', script] },
     async run({ page, options }, { script }) {
       await page.waitForScript(script, options);
       return { text: 'Script returned truthy.' };

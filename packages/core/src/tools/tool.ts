@@ -47,6 +47,39 @@ export interface ToolCall {
   warn(text: string): void;
 }
 
+/** A command of a `.lp` script that calls a tool. */
+export interface ScriptLine {
+  /**
+   * The command and its arguments by name, such as `PRESS ['selector'] 'key'`. Brackets mark one that may be left out,
+   * and quotes one that is written in quotes.
+   */
+  usage: string;
+  summary: string;
+  /** The arguments that the command itself stands for. */
+  fixed?: Record<string, unknown>;
+  /** The values of the arguments that a line leaves out. */
+  defaults?: Record<string, unknown>;
+  /** Its argument may be a block of several lines. */
+  isBlock?: boolean;
+  /** Its result is the script's output. */
+  prints?: boolean;
+}
+
+/** A method of the step's Playwright locator, or of its page if it has no element. Its values may be `{ code }` or `{ locator }`. */
+export type PlaywrightCall = [method: string, ...values: unknown[]];
+
+/** How a tool's call is written down. Script lines, JavaScript methods, events and workflows all follow from this. */
+export interface StepForms<Args = Record<string, unknown>> {
+  lines?: readonly ScriptLine[];
+  /** The arguments that the method of a JavaScript script takes by position. By default those of the first line. */
+  positional?: readonly string[];
+  /** Arguments that a line can do without, as they change no more than a detail. */
+  details?: readonly string[];
+  /** The `action` of its step events, where BrowserBash has another name for it than the tool's. */
+  event?: string;
+  playwright?(args: Args): PlaywrightCall;
+}
+
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   name: string;
   /** Other names that it answers to. They are never listed. */
@@ -57,6 +90,9 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   effect: Effect;
   /** Whether a successful call is a step of a recording. */
   recorded?: boolean | ((args: z.input<Input>) => boolean);
+  step?: StepForms<z.input<Input>>;
+  /** Rewrites `call.typed` into what a recording should hold. */
+  beforeRecording?(call: ToolCall): Promise<void>;
   /** Goes to its `url` argument first, unless the tab is there already. */
   loadsUrl?: boolean;
   /** It works on a form field, which it always gets as `element`. A label stands for its field. */

@@ -61,7 +61,9 @@ describe('static', () => {
   test('a refused form says which field is wrong', async () => {
     const { step, events } = await openHtml('<form><input name="q" required><button>Go</button></form>');
     await step('click', 'button');
-    expect(events).toEqual([{ type: 'warning', text: 'The form was not sent: the field "q" is required.' }]);
+    expect(events).toEqual([
+      { type: 'warning', code: 'form_not_sent', text: 'The form was not sent: the field "q" is required.' },
+    ]);
   });
 
   test('a click that may or may not land on a link asks for layout', async () => {
@@ -98,7 +100,11 @@ describe('static', () => {
     expect(await document.snapshot()).toBe(first);
     await step('click', 'a');
     expect([(await document.snapshot()).url, navigations]).toEqual([`${site.base}/#x`, []]);
-    expect([await document.back(), document.url, await document.back()]).toEqual([true, `${site.base}/`, false]);
+    expect([await document.traverse(-1), document.url, await document.traverse(-1)]).toEqual([
+      true,
+      `${site.base}/`,
+      false,
+    ]);
     expect(await document.nextChange(60_000)).toBe(false);
   });
 

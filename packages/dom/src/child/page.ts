@@ -193,7 +193,7 @@ export class Page {
     this.#runTask(realm, () => {
       if (command.name === 'act') realm.entry.act(id, JSON.stringify(command.action), realm.world.numberOf(target));
       else if (command.name === 'evaluate') realm.entry.evaluate(id, command.expression);
-      else if (command.name === 'back') realm.reply(id, { value: realm.entry.back() === true });
+      else if (command.name === 'traverse') realm.reply(id, { value: realm.entry.traverse(command.delta) === true });
       else {
         realm.reply(id, {});
         realm.entry.leave();

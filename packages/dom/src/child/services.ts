@@ -69,7 +69,7 @@ function reportServices(realm: Realm) {
     dialog(type, message, defaultText) {
       if (!frame.allows('allow-modals')) return undefined;
       const answer = page.ask<DialogAnswer>({ about: 'dialog', dialog: { type, message: cut(message) } });
-      return answer?.accept ? (answer.text ?? defaultText) : undefined;
+      return answer?.accept || type === 'beforeunload' ? (answer?.text ?? defaultText) : undefined;
     },
   } satisfies Partial<DocumentServices>;
 }

@@ -1,10 +1,10 @@
 // Runs the steps of input for the bindings, one at a time: they dispatch each event, and say whether it was cancelled.
-import { chooseFiles, fill, pressOn, selectOptions } from '@lp/web/input/actions';
+import { chooseFiles, fill, pressOn, selectOptions, typeKeys } from '@lp/web/input/actions';
 import { type Click, click, dispatchClick } from '@lp/web/input/activation';
 import { blur, focus } from '@lp/web/input/focus';
 import { closeDialog, requestClose, revealFragment, setPopover, showDialog } from '@lp/web/input/overlays';
 import { isInert, stateAround } from '@lp/web/input/page';
-import { clickWithMouse, enter, hover, type Landing } from '@lp/web/input/pointer';
+import { clickWithMouse, doubleClick, drop, enter, grab, hover, type Landing, rightClick } from '@lp/web/input/pointer';
 import type { Step, Steps } from '@lp/web/input/steps';
 import { requestSubmit, reset, submit, validate } from '@lp/web/input/submission';
 import { documentOf, isElement } from '@lp/web/read/walk';
@@ -44,6 +44,11 @@ const STARTS = {
   passUnderPointer: (_root: PageElement, place: Place, world: World) => enter(landingAt(place, world)),
   clickWithMouse: (_target: PageElement, place: Place, world: World) => clickWithMouse(landingAt(place, world)),
   fill: (field: PageElement, value: string) => revealingFocus(field, fill(field, value)),
+  typeKeys: (field: PageElement, text: string) => revealingFocus(field, typeKeys(field, text)),
+  doubleClick: (_target: PageElement, place: Place, world: World) => doubleClick(landingAt(place, world)),
+  rightClick: (_target: PageElement, place: Place, world: World) => rightClick(landingAt(place, world)),
+  grab: (_target: PageElement, place: Place, world: World) => grab(landingAt(place, world)),
+  drop: (_target: PageElement, place: Place, world: World) => drop(landingAt(place, world)),
   selectOptions,
   chooseFiles,
   /** On the document, the key goes to whatever has the focus. */

@@ -20,7 +20,7 @@ export async function evaluate(command: number, expression: string): Promise<voi
 }
 
 const fromWire = (action: WireAction): Action =>
-  action.type === 'upload'
+  'files' in action
     ? { ...action, files: action.files.map((file) => ({ ...file, bytes: fromBinary(file.bytes) })) }
     : action;
 

@@ -47,7 +47,7 @@ const entry: RealmEntry = {
   wrappers: table,
   act,
   evaluate,
-  back: () => traverseWithin(-1),
+  traverse: traverseWithin,
   leave,
   makeSheet(text) {
     const sheet = new CSSStyleSheet();

@@ -20,6 +20,7 @@ import { addsHarm, agree, covers, sameWords, wordsOf } from './words.js';
 
 const KINDS: Record<string, Kind[]> = {
   fill: ['text', 'password'],
+  type: ['text', 'password'],
   selectOption: ['select'],
   setChecked: ['checkbox', 'radio'],
   upload: ['file'],

@@ -8,9 +8,9 @@ import { callOf } from '../lp/calls.js';
 import { fingerprintPath } from '../lp/file.js';
 import type { Entry } from '../lp/parse.js';
 import { printStep } from '../lp/print.js';
-import { type Step, selectorOf } from '../lp/step.js';
+import { commandFor, type Step } from '../lp/step.js';
 import { hasPlaceholder } from '../run/check.js';
-import { performStep } from '../run/perform.js';
+import { callOptionsOf, performStep } from '../run/perform.js';
 import type { ReplayOptions } from '../run/replay.js';
 import type { StepInfo } from '../run/run.js';
 import { captureData, elementIn, surveyOf, walkFields } from './capture.js';
@@ -20,25 +20,16 @@ import { fingerprintOf } from './fingerprint.js';
 import { guessElement } from './guess.js';
 import { describePrint, hasLeftRegion, hasSlid, type Match, matchFingerprint } from './match.js';
 import { hasChangedMeaning } from './meaning.js';
-import { healScript } from './rewrite.js';
 import { fieldsOf, withSelectors } from './schema.js';
 import { countsSiblings, repairedSelector } from './selector.js';
-import {
-  elementKey,
-  fieldKey,
-  keysOf,
-  type Print,
-  type Prints,
-  pageKeyOf,
-  printPrints,
-  readPrints,
-  writePrints,
-} from './store.js';
+import { elementKey, fieldKey, keysOf, type Print, pageKeyOf } from './store.js';
 import { Survey } from './survey.js';
+import { isSameName } from './words.js';
 
-type Extract = Step & { command: 'EXTRACT' };
+type Extract = Step & { schema: string };
 
 interface Slot {
+  file?: string;
   /** The entry's step, or the one that has replaced it. */
   step: Step;
   stored: Map<string, Print>;
@@ -63,7 +54,7 @@ function changeOf(
   now: Print,
   survey: Survey,
 ): string | undefined {
-  const [print, isSamePage] = [stored.element, stored.page === now.page];
+  const [print, isSamePage] = [stored.element, !stored.page || stored.page === now.page];
   if (!print || !now.element) return undefined;
   const before = `where this step used the ${describePrint(print)} before`;
   if (selector === undefined)
@@ -71,97 +62,65 @@ function changeOf(
   if (hasChangedMeaning(element, print, survey)) return `is now the ${describePrint(now.element)}, ${before}`;
   // A number in a selector often counts rows.
   const mayCount = countsSiblings(selector) || (print.twins > 0 && /\d/.test(selector));
-  return isSamePage && mayCount && hasSlid(selector, print, survey)
+  const isReplaced = print.role !== 'link' && print.kind !== 'other' && now.element.name !== print.name;
+  // Where only its name is known, that has to stay.
+  const isRenamed = !stored.page && mayCount && !isSameName(now.element.name, print.name);
+  return isRenamed || (isSamePage && (mayCount || isReplaced) && hasSlid(selector, print, survey))
     ? 'now matches another element than the one that this step used before'
     : undefined;
 }
 
 /**
  * Runs a script's steps, and stops one whose element is not that of its fingerprint. With `selfHeal` it finds the
- * element again, and afterwards rewrites the script and its fingerprints.
+ * element again. Scripts and cached runs both go through it.
  */
 export class Healer {
-  readonly #path: string;
+  readonly slots = new Map<Entry, Slot>();
   readonly #options: ReplayOptions;
-  readonly #stored: Prints;
   /** The slots whose selector matched, but not the element that the step is about. */
   readonly #hasChanged = new Set<Slot>();
-  readonly #slots = new Map<Entry, Slot>();
 
-  private constructor(path: string, entries: readonly Entry[], stored: Prints, options: ReplayOptions) {
-    this.#path = path;
+  /** `printOf` gives what is known of the target of one key of a step. It is asked in the order of the script. */
+  constructor(
+    entries: readonly Entry[],
+    printOf: (key: string, entry: Entry) => Print | null | undefined,
+    options: ReplayOptions,
+  ) {
     this.#options = options;
-    this.#stored = stored;
-    const seen = new Map<string, number>();
     for (const entry of entries) {
       if (!entry.step) continue;
-      const slot: Slot = { step: entry.step, stored: new Map(), fresh: new Map() };
+      const slot: Slot = { step: entry.step, stored: new Map(), fresh: new Map(), file: entry.file };
       for (const key of keysOf(entry.step)) {
-        const index = seen.get(key) ?? 0;
-        seen.set(key, index + 1);
-        const print = stored[key]?.[index];
+        const print = printOf(key, entry);
         if (print) slot.stored.set(key, print);
       }
-      this.#slots.set(entry, slot);
+      this.slots.set(entry, slot);
     }
-  }
-
-  static async open(path: string, entries: readonly Entry[], options: ReplayOptions): Promise<Healer> {
-    return new Healer(path, entries, await readPrints(path), options);
   }
 
   async perform(entry: Entry, step: Step, info: StepInfo): Promise<ToolResult> {
     const { context, run } = this.#options;
-    const slot = this.#slots.get(entry);
+    const slot = this.slots.get(entry);
     if (!this.#options.selfHeal) return slot && elementKey(step) ? this.#runAndKeep(step, slot) : this.#run(step);
     if (!slot || keysOf(step).length === 0)
       return this.#run(step).catch((thrown) => {
         const error = toLpError(thrown);
         const isCheck =
           ['wait_failed', 'not_found', 'assertion_failed'].includes(error.code) &&
-          /^(?:WAIT|ASSERT)$/.test(step.command);
+          commandFor(step).call.effect === 'read';
         throw isCheck ? unhealed(error, `${step.command} is a check, and healing it would hide a real failure`) : error;
       });
     const page = await context.page();
-    const result = await (step.command === 'EXTRACT' ? this.#extract(step, slot, page) : this.#act(entry, slot, page));
+    const result = await (step.schema ? this.#extract(step as Extract, slot, page) : this.#act(entry, slot, page));
     if (slot.step !== step) {
       info.healed = true;
-      run.note(`Healed ${this.#path}:${entry.line}: ${printStep(slot.step)}`);
+      if (entry.file) run.note(`Healed ${entry.file}:${entry.line}: ${printStep(slot.step)}`);
     }
     return result;
   }
 
-  /** Writes what was healed. The fingerprints of other steps are renewed only by a run that passed. */
-  async save(passed: boolean): Promise<void> {
-    const { context, run, selfHeal } = this.#options;
-    if (!selfHeal) return;
-    const prints: Prints = {};
-    const replacements = [];
-    for (const [entry, { step, stored, fresh }] of this.#slots) {
-      const isHealed = step !== entry.step;
-      if (isHealed) replacements.push({ line: entry.line, original: entry.text, lines: [printStep(step)] });
-      for (const key of keysOf(step))
-        prints[key] = [
-          ...(prints[key] ?? []),
-          (passed || isHealed ? fresh.get(key) : undefined) ?? stored.get(key) ?? null,
-        ];
-    }
-    if (replacements.length > 0) {
-      const { backup } = await healScript(this.#path, replacements).catch((thrown) => {
-        const { code, message, hint } = toLpError(thrown);
-        throw new LpError(code, `The healed steps ran, but ${this.#path} is left as it was. ${message}`, { hint });
-      });
-      run.note(`Rewrote ${this.#path}. The script as it was is ${backup}.`);
-    }
-    const kept = Object.fromEntries(Object.entries(prints).filter(([, list]) => list.some(Boolean)));
-    if (printPrints(kept, context.secrets) === printPrints(this.#stored, context.secrets)) return;
-    await writePrints(this.#path, kept, context.secrets).catch((thrown) =>
-      run.note(`The fingerprints were not kept. ${toLpError(thrown).message}`, 'warn'),
-    );
-  }
-
   #run(step: Step): Promise<ToolResult> {
-    return performStep(step, this.#options.context, { signal: this.#options.run.signal });
+    return performStep(step, this.#options.context, callOptionsOf(this.#options));
   }
 
   #survey(page: Page): Promise<Survey> {
@@ -169,26 +128,26 @@ export class Healer {
   }
 
   #filledBefore(slot: Slot): string | undefined {
-    const slots = [...this.#slots.values()];
+    const slots = [...this.slots.values()];
     const step = slots[slots.indexOf(slot) - 1]?.step;
-    return step && /^(?:TYPE|SELECT|CHECK|UPLOAD)$/.test(step.command) && elementKey(step)
-      ? selectorOf(step)
+    return step && /^(?:TYPE|TYPE_KEYS|SELECT|CHECK|UPLOAD)$/.test(step.command) && elementKey(step)
+      ? step.selector
       : undefined;
   }
 
   /** On a wizard that has not moved on, the last step's "Next" must not be taken for this step's. */
   #wasUsedEarlier(element: PageElement, selector: string, survey: Survey): boolean {
     const print = fingerprintOf(element, survey);
-    return [...this.#slots].some(
+    return [...this.slots].some(
       ([entry, { step, fresh }]) =>
         entry.step &&
-        selectorOf(entry.step) !== selector &&
+        entry.step.selector !== selector &&
         isDeepStrictEqual(fresh.get(elementKey(step) ?? '')?.element, print),
     );
   }
 
   #isSamePage(print: Print | undefined, page: Page): boolean {
-    return !print || print.page === pageKeyOf(page.url, this.#options.context.secrets);
+    return !print?.page || print.page === pageKeyOf(page.url, this.#options.context.secrets);
   }
 
   /** Runs a step, and only when it passes makes it the slot's, with the fingerprint from just before it. */
@@ -203,11 +162,11 @@ export class Healer {
       const survey = new Survey(view.snapshot.root, context.secrets);
       print = { page: pageKeyOf(page.url, context.secrets), element: fingerprintOf(node, survey) };
       const change =
-        stored?.element && changeOf(step === slot.step ? selectorOf(step) : undefined, node, stored, print, survey);
+        stored?.element && changeOf(step === slot.step ? step.selector : undefined, node, stored, print, survey);
       if (!change) return;
       this.#hasChanged.add(slot);
-      throw new LpError('not_found', `${selectorOf(step)} ${change}.`, {
-        hint: `Run with --self-heal to look for that element. If this one is right, delete its line from ${fingerprintPath(this.#path)}.`,
+      throw new LpError('not_found', `${step.selector} ${change}.`, {
+        hint: `Run with --self-heal to look for that element. If this one is right, delete its line from ${fingerprintPath(slot.file ?? '')}.`,
         url: page.url,
       });
     });
@@ -220,7 +179,7 @@ export class Healer {
 
   async #act({ comment }: Entry, slot: Slot, page: Page): Promise<ToolResult> {
     const { step } = slot;
-    const selector = selectorOf(step) ?? '';
+    const selector = step.selector ?? '';
     const print = slot.stored.get(elementKey(step) ?? '');
     const isSamePage = this.#isSamePage(print, page);
     const fingerprint = isSamePage ? print?.element : undefined;
@@ -256,7 +215,7 @@ export class Healer {
     const { hooks, run, context } = this.#options;
     const proposal = await (await hooks?.())?.propose({ step, error, intent, signal: run.signal, run });
     if (!proposal) throw error;
-    const part = proposal.command === 'EXTRACT' ? proposal.schema : selectorOf(proposal);
+    const part = proposal.command === 'EXTRACT' ? proposal.schema : proposal.selector;
     if (proposal.command !== step.command || !part || hasPlaceholder(part) || context.secrets.holds(part))
       throw unhealed(error, `the model proposed ${printStep(proposal)}, which is not the same step on another element`);
     return { ...step, [step.command === 'EXTRACT' ? 'schema' : 'selector']: part };

@@ -1,6 +1,6 @@
 // Finds a fingerprinted element on a changed page. Each rule errs towards finding nothing.
 import { controlsOf, formOwnerOf, type PageElement, queryAll } from '@lp/core/readers';
-import { actorOf, isField, isPresent, kindOf } from '../elements/names.js';
+import { actorOf, isField, isPresent, type Kind, kindOf } from '../elements/names.js';
 import { attributesOf, type Fingerprint, formKeyOf, formOf, regionOf, signaturesOf } from './fingerprint.js';
 import type { Survey } from './survey.js';
 import { addsHarm, isSameName, wordsOf } from './words.js';
@@ -58,7 +58,9 @@ class Comparison {
   constructor(print: Fingerprint, survey: Survey) {
     this.#print = print;
     this.#survey = survey;
-    this.peers = survey.peers(print.kind, print.tag);
+    // A field that is known by its name alone may be of either kind.
+    const kinds: Kind[] = print.kind === 'text' && !print.tag ? ['text', 'password'] : [print.kind];
+    this.peers = kinds.flatMap((kind) => survey.peers(kind, print.tag));
     this.#named = new Set(this.peers.filter((peer) => isSameName(survey.titleOf(peer), print.name)));
     this.#formRemains =
       !!print.form && survey.elements.some((each) => each.name === 'form' && formKeyOf(each, survey) === print.form);

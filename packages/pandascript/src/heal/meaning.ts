@@ -25,7 +25,6 @@ function isReworded(was: string[], now: string[]): boolean {
 export function hasChangedMeaning(target: PageElement, print: Fingerprint, survey: Survey): boolean {
   const element = actorOf(target);
   const [kind, name] = [kindOf(element), survey.titleOf(element)];
-  if (kind === 'password' && print.kind !== 'password') return true;
   if (!name || !print.name || isSameName(name, print.name)) return false;
   // Amounts and dates in a label change from run to run.
   const [was = [], now = []] = [print.name, name].map((each) => meaningOf(each.replace(/\d+/g, ' ')));

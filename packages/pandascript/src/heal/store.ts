@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { LpError, parseJsonFile, readTextFile, type Secrets, writeAtomic } from '@lp/core/base';
 import * as z from 'zod';
 import { fingerprintPath } from '../lp/file.js';
-import { type Step, selectorOf } from '../lp/step.js';
+import { commandFor, type Step } from '../lp/step.js';
 import { hasPlaceholder } from '../run/check.js';
 import type { DataFingerprint } from './data.js';
 import { type Fingerprint, REGIONS, withoutTokens } from './fingerprint.js';
@@ -12,8 +12,8 @@ import { type Field, fieldsOf } from './schema.js';
 const VERSION = 1;
 
 export interface Print {
-  /** The path of the page, with numbers left out. */
-  page: string;
+  /** The path of the page, with numbers left out. Without one, it holds on any page. */
+  page?: string;
   element?: Fingerprint;
   data?: DataFingerprint;
 }
@@ -68,14 +68,14 @@ export const fieldKey = ({ name, selector }: Pick<Field, 'name' | 'selector'>): 
 
 /** The key of a step that acts on one element. WAIT and ASSERT have none, nor has a selector that varies by run. */
 export function elementKey(step: Step): string | undefined {
-  const selector = selectorOf(step);
-  const isCheck = step.command === 'WAIT' || step.command === 'ASSERT';
+  const selector = step.selector;
+  const isCheck = commandFor(step).call.effect === 'read';
   return selector && !isCheck && !hasPlaceholder(selector) ? `${step.command} ${selector}` : undefined;
 }
 
 export function keysOf(step: Step): string[] {
   const within = (fields: Field[]): string[] => fields.flatMap((field) => [fieldKey(field), ...within(field.fields)]);
-  return step.command === 'EXTRACT' ? within(fieldsOf(step.schema)) : [elementKey(step) ?? []].flat();
+  return step.schema ? within(fieldsOf(step.schema)) : [elementKey(step) ?? []].flat();
 }
 
 export async function readPrints(script: string): Promise<Prints> {

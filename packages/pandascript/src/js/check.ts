@@ -49,7 +49,7 @@ export function jsProblemsOf(source: string, file: string, secrets: Secrets): Lp
 /** The syntax errors in EVAL steps. A run leaves these to the page, whose JavaScript may be newer than Node's. */
 export function evalProblemsOf(entries: readonly Entry[]): ScriptError[] {
   return entries.flatMap((entry) => {
-    if (entry.step?.command !== 'EVAL' || hasPlaceholder(entry.step.script)) return [];
+    if (!entry.step?.script || hasPlaceholder(entry.step.script)) return [];
     const { script } = entry.step;
     const error = syntaxErrorOf(`(${script}\n)`, 'EVAL') && syntaxErrorOf(script, 'EVAL');
     if (!(error instanceof ScriptError)) return [];

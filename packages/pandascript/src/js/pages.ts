@@ -1,10 +1,11 @@
 import type { Page } from '@lp/core';
 import { LpError } from '@lp/core/base';
 import type { ToolContext, ToolResult } from '@lp/core/tools';
-import type { Call } from '../lp/calls.js';
+import { actionOf, type Call } from '../lp/calls.js';
+import { CALLS } from '../lp/step.js';
 import { hasPlaceholder } from '../run/check.js';
 import { refuseErrorPage, refuseUnsentForm } from '../run/evidence.js';
-import { actionOf, performCall, said } from '../run/perform.js';
+import { performCall, said } from '../run/perform.js';
 import { publish } from '../run/publish.js';
 import type { Run } from '../run/run.js';
 import { printJsCall } from './print.js';
@@ -51,14 +52,12 @@ export class ScriptPages {
     // Until a value is typed, nothing shows whether it is a password.
     const remark = printJsCall({
       tool,
-      args: tool === 'fill' && !hasPlaceholder(String(args.value)) ? { ...args, value: '…' } : args,
+      args: CALLS.get(tool)?.secretArgument && !hasPlaceholder(String(args.value)) ? { ...args, value: '…' } : args,
     });
     return this.#run.step({ action: actionOf(tool), remark, line }, async (info) => {
-      // A tab that an action opens takes the place of its opener, as it does in a recording.
-      const stop = page.on((event) => {
-        if (event.type === 'popup' && tool !== 'goto') tab.page = event.page;
-      });
-      const result = await this.#perform({ tool, args }, page).finally(stop);
+      const result = await this.#perform({ tool, args }, page);
+      // A tab that a call opens or switches to takes the place of the one that it ran on, as it does in a recording.
+      if (tool !== 'goto') tab.page = await this.#context.page();
       this.#run.sawEngine(page.engine);
       info.remark = publish({ tool, args }, result, this.#run);
       if (tool !== 'extract') return result.text;
@@ -68,10 +67,11 @@ export class ScriptPages {
 
   async #perform(call: Call, page: Page): Promise<ToolResult> {
     const context = this.#context;
-    const options = { page, signal: this.#signal };
+    // Only `goto` runs beside other calls, so any other may make its tab the current one.
+    const options = { signal: this.#signal, ...(call.tool === 'goto' && { page }) };
+    if (call.tool !== 'goto') context.switchTo(page);
     if (call.tool === 'sentence') {
       const { PlainLines } = await import('../steps/lines.js');
-      context.switchTo(page);
       return said((await new PlainLines(context.secrets).run(String(call.args.text), context, this.#run)) ?? '');
     }
     if (call.tool === 'extract' && !call.args.url) await refuseErrorPage(page, options);
@@ -91,6 +91,9 @@ export class ScriptPages {
   }
 
   async #open(): Promise<{ page: Page }> {
-    return { page: await this.#context.browser.newPage() };
+    const isFirst = this.#tabs.size === 0;
+    // The script's first tab is the run's own, if that is empty, so that tabs have the numbers that a recording gave them.
+    const current = isFirst ? await this.#context.page() : undefined;
+    return { page: current?.url === 'about:blank' ? current : await this.#context.browser.newPage() };
   }
 }

@@ -1,14 +1,5 @@
 import type { Call } from '../lp/calls.js';
-
-/** Tools with one required argument, which is written by position when it is the only one given. */
-const LONE_ARGUMENTS: Record<string, string> = {
-  goto: 'url',
-  evaluate: 'script',
-  sentence: 'text',
-  waitForSelector: 'selector',
-  waitForScript: 'script',
-  waitForState: 'state',
-};
+import { METHODS } from './methods.js';
 
 function printString(text: string): string {
   const fitsTemplate = text.includes('\n') && !/[`\\\p{Cs}]|\$\{|[^\P{Cc}\n\t]/u.test(text);
@@ -48,7 +39,9 @@ function printArguments({ tool, args }: Call): string {
   }
   const [only] = names;
   if (!only) return '';
-  return printValue(names.length === 1 && only === LONE_ARGUMENTS[tool] ? args[only] : args);
+  // An action names its arguments, as Lightpanda records it. A wait or a load takes its one argument by position.
+  const isLone = names.length === 1 && only === METHODS[tool]?.[0] && /^(?:goto|evaluate|sentence|waitFor)/.test(tool);
+  return printValue(isLone ? args[only] : args);
 }
 
 /** A call as a JavaScript statement. What EXTRACT and EVAL would print is printed here too. */

@@ -13,7 +13,7 @@ const SHOWN_LENGTH = 200;
 /** A value counts as a secret once its field is seen to be for a password. For a line that fails sooner, its selector tells. */
 const withoutPassword = (text: string): string =>
   text.replace(
-    /^((?:TYPE\s|.{0,80}?\.fill\().{0,200}?(?:passw|(?<![a-z])(?:pass|pwd?|pin|otp|secret|token)(?![a-z])).{0,200}?['"’”](?:,\s*(?:value:\s*)?|\s+))(?!['"]?(?:\$\{?LP_|\{\{))\S.*/i,
+    /^((?:TYPE(?:_KEYS)?\s|.{0,80}?\.(?:fill|type)\().{0,200}?(?:passw|(?<![a-z])(?:pass|pwd?|pin|otp|secret|token)(?![a-z])).{0,200}?['"’”](?:,\s*(?:value:\s*)?|\s+))(?!['"]?(?:\$\{?LP_|\{\{))\S.*/i,
     "$1'*****'",
   );
 

@@ -40,8 +40,13 @@ const of = (commands, fields, optional = []) =>
   );
 const anyStep = fc.oneof(
   of('GOTO', { url: filled }),
-  of('CLICK HOVER WAIT', { selector: filled }),
-  of('TYPE SELECT', { selector: filled, value: text }),
+  of('DRAG', { selector: filled, to: filled }),
+  of('RESIZE', { width: fc.nat(), height: fc.nat() }),
+  of('ACCEPT_DIALOG', { text }, ['text']),
+  of('CLOSE_TAB', { index: fc.nat() }, ['index']),
+  of('WAIT_TEXT WAIT_TEXT_GONE', { text }),
+  of('CLICK RIGHT_CLICK DOUBLE_CLICK HOVER WAIT', { selector: filled }),
+  of('TYPE TYPE_KEYS SELECT', { selector: filled, value: text }),
   of('CHECK', { selector: filled, checked: fc.boolean() }),
   of('PRESS', { selector: filled, key: filled }, ['selector']),
   of('UPLOAD', { selector: filled, path: filled }),
@@ -50,7 +55,7 @@ const anyStep = fc.oneof(
   of('EXTRACT', { schema: filled }),
   of('EVAL', { script: filled }),
   of('SCREENSHOT', { path: filled }),
-  of('BACK', {}),
+  of('BACK FORWARD RELOAD NEW_TAB DISMISS_DIALOG', {}),
 );
 const stepsOf = (source) => parseScript(source).map(({ step }) => step);
 const problemOf = (source) => scanScript(source, 'a.lp').problems[0];

@@ -1,7 +1,7 @@
 import { LpError } from '@lp/core/base';
 import { type Place, ScriptError } from './error.js';
 import { ArgumentFault, readArgument, readLastArgument, TRIPLE_QUOTES } from './quoting.js';
-import { type Command, isCommand, type Step, usageOf } from './step.js';
+import { COMMANDS, type Command, type Parameter, type Step } from './step.js';
 
 /** A command of a script, or a line in plain language. */
 export interface Entry extends Place {
@@ -17,70 +17,51 @@ export const HEALED_HEADER = '# [Auto-healed] Original: ';
 
 const INT32 = 2 ** 31;
 
-function filled(text: string, what: string): string {
-  if (!text) throw new ArgumentFault(`The ${what} is empty.`);
+/** The arguments that may be empty: an empty value clears a field. */
+const MAY_BE_EMPTY = new Set(['value', 'text']);
+
+/** Splits what follows a command into one text for each argument that is given. */
+function readTexts({ name, parameters }: Command, source: string): string[] {
+  const texts: string[] = [];
+  let rest = source;
+  for (const [index, { type, isOptional }] of parameters.entries()) {
+    if (!rest) break;
+    const isLast = index === parameters.length - 1 || (isOptional && /^\w+(?:\+\w+)*$/.test(rest));
+    let text: string;
+    if (type !== 'text') [, text = '', rest = ''] = /^(\S+)\s*(.*)$/s.exec(rest) ?? [];
+    else [text, rest] = isLast ? [readLastArgument(rest), ''] : readArgument(rest);
+    texts.push(text);
+  }
+  if (rest)
+    throw new ArgumentFault(
+      parameters.length === 0 ? `${name} takes no arguments.` : 'There is text after the last argument.',
+    );
+  return texts;
+}
+
+function readValue(text: string, { name, type }: Parameter, command: Command): Step[string] {
+  if (type === 'boolean') {
+    if (!/^(?:true|false)$/i.test(text)) throw new ArgumentFault('Only true or false may follow the selector.');
+    return text.toLowerCase() === 'true';
+  }
+  if (type === 'number') {
+    const isWhole = /^[+-]?\d+$/.test(text) && Number(text) >= -INT32 && Number(text) < INT32;
+    if (!isWhole) throw new ArgumentFault(`${command.name} takes whole numbers.`);
+    return Number(text);
+  }
+  if (!text && !MAY_BE_EMPTY.has(name)) throw new ArgumentFault(`The ${name} is empty.`);
   return text;
 }
 
-function readScroll(source: string): Step {
-  const words = source ? source.split(/\s+/) : [];
-  const numbers = words.map((word) => (/^[+-]?\d+$/.test(word) ? Number(word) : Number.NaN));
-  if (numbers.length > 2 || !numbers.every((number) => number >= -INT32 && number < INT32))
-    throw new ArgumentFault('SCROLL takes at most two whole numbers.');
-  return { command: 'SCROLL', x: numbers.at(-2) ?? 0, y: numbers.at(-1) ?? 0 };
-}
-
-function readPress(source: string): Step {
-  const [first, rest] = /^\w+(\+\w+)*$/.test(source) ? [source, ''] : readArgument(source);
-  if (!rest) return { command: 'PRESS', key: filled(first, 'key') };
-  return { command: 'PRESS', selector: filled(first, 'selector'), key: filled(readLastArgument(rest), 'key') };
-}
-
-function readTargeted(command: 'TYPE' | 'SELECT' | 'CHECK' | 'UPLOAD' | 'ASSERT', source: string): Step {
-  const [first, rest] = readArgument(source);
-  const selector = filled(first, 'selector');
-  switch (command) {
-    case 'CHECK':
-      if (!/^(true|false)?$/i.test(rest)) throw new ArgumentFault('Only true or false may follow the selector.');
-      return { command, selector, checked: rest.toLowerCase() !== 'false' };
-    case 'UPLOAD':
-      return { command, selector, path: filled(readLastArgument(rest), 'path') };
-    case 'ASSERT':
-      return rest ? { command, selector, text: readLastArgument(rest) } : { command, selector };
-    default:
-      return { command, selector, value: readLastArgument(rest) };
-  }
-}
-
-function readStep(command: Command, source: string, block?: string): Step {
-  const only = (what: string) => filled(block ?? readLastArgument(source), what);
-  switch (command) {
-    case 'GOTO':
-      return { command, url: only('URL') };
-    case 'CLICK':
-    case 'HOVER':
-    case 'WAIT':
-      return { command, selector: only('selector') };
-    case 'EXTRACT':
-      return { command, schema: only('schema') };
-    case 'EVAL':
-      return { command, script: only('script') };
-    case 'SCREENSHOT':
-      return { command, path: only('path') };
-    case 'SCROLL':
-      return readScroll(source);
-    case 'PRESS':
-      return readPress(source);
-    case 'TYPE':
-    case 'SELECT':
-    case 'CHECK':
-    case 'UPLOAD':
-    case 'ASSERT':
-      return readTargeted(command, source);
-    default:
-      if (source) throw new ArgumentFault(`${command} takes no arguments.`);
-      return { command };
-  }
+function readStep(command: Command, texts: string[]): Step {
+  // Where arguments are left out, they are the first of those that may be.
+  const leftOut = command.parameters
+    .filter(({ isOptional }) => isOptional)
+    .slice(0, command.parameters.length - texts.length);
+  const given = command.parameters.filter((parameter) => !leftOut.includes(parameter));
+  if (given.length > texts.length) throw new ArgumentFault('An argument is missing.');
+  const values = given.map((parameter, index) => [parameter.name, readValue(texts[index] ?? '', parameter, command)]);
+  return { command: command.name, ...command.defaults, ...Object.fromEntries(values) };
 }
 
 /** A block's lines lose the indentation of its opening line, so that an indented script runs like a flat one. */
@@ -116,24 +97,29 @@ export function scanScript(source: string, file?: string): Scan {
     const entry: Entry = { file, line: index + 1, endLine: index + 1, text, comment };
     comment = undefined;
     const [word = ''] = text.split(/\s/, 1);
-    if (!isCommand(word)) {
+    const command = COMMANDS.get(word);
+    if (!command) {
       scan.entries.push(entry);
       continue;
     }
     const rest = text.slice(word.length).trimStart();
     try {
       let block: string | undefined;
-      if ((word === 'EXTRACT' || word === 'EVAL') && TRIPLE_QUOTES.includes(rest)) {
+      if (command.isBlock && TRIPLE_QUOTES.includes(rest)) {
         do index += 1;
         while (index < lines.length && lines[index]?.trim() !== rest);
         scan.open = index === lines.length;
         if (scan.open) throw new ArgumentFault(`This block is never closed: no later line holds ${rest} alone.`);
         block = blockText(lines.slice(entry.line, index), raw);
       }
-      scan.entries.push({ ...entry, endLine: index + 1, step: readStep(word, rest, block) });
+      scan.entries.push({
+        ...entry,
+        endLine: index + 1,
+        step: readStep(command, block === undefined ? readTexts(command, rest) : [block]),
+      });
     } catch (fault) {
       if (!(fault instanceof ArgumentFault)) throw fault;
-      const reason = new LpError('bad_script', fault.message, { hint: `Usage: ${usageOf(word)}` });
+      const reason = new LpError('bad_script', fault.message, { hint: `Usage: ${command.usage}` });
       scan.problems.push(new ScriptError(reason, entry));
     }
   }

@@ -1,49 +1,97 @@
-/** One command of a `.lp` script. Its strings still hold their `$LP_*` and `{{name}}` placeholders. */
-export type Step =
-  | { command: 'GOTO'; url: string }
-  | { command: 'CLICK' | 'HOVER' | 'WAIT'; selector: string }
-  | { command: 'TYPE' | 'SELECT'; selector: string; value: string }
-  | { command: 'CHECK'; selector: string; checked: boolean }
-  | { command: 'PRESS'; selector?: string; key: string }
-  | { command: 'UPLOAD'; selector: string; path: string }
-  | { command: 'SCROLL'; x: number; y: number }
-  | { command: 'ASSERT'; selector: string; text?: string }
-  | { command: 'EXTRACT'; schema: string }
-  | { command: 'EVAL'; script: string }
-  | { command: 'SCREENSHOT'; path: string }
-  | { command: 'BACK' | 'TREE' | 'MARKDOWN' | 'LOGIN' | 'ACCEPT_COOKIES' };
+// The commands of a `.lp` script. They follow from the tools' own definitions.
+import { type ScriptLine, type StepForms, type Tool, tools } from '@lp/core/tools';
 
-export type Command = Step['command'];
+/** One command of a `.lp` script, with its arguments by name. Its strings still hold their `$LP_*` and `{{name}}` placeholders. */
+export interface Step {
+  /** Such as `GOTO`, `CLICK` or `EXTRACT`. */
+  command: string;
+  selector?: string;
+  url?: string;
+  value?: string;
+  text?: string;
+  key?: string;
+  path?: string;
+  schema?: string;
+  script?: string;
+  [argument: string]: string | number | boolean | undefined;
+}
 
-/** What help, completion and usage errors say about each command. */
-export const COMMANDS: Record<Command, { args: string; summary: string }> = {
-  GOTO: { args: 'url', summary: 'Open a URL' },
-  BACK: { args: '', summary: 'Go back one page' },
-  CLICK: { args: "'selector'", summary: 'Click an element' },
-  HOVER: { args: "'selector'", summary: 'Move the pointer over an element' },
-  TYPE: { args: "'selector' 'value'", summary: 'Replace the text of a field; an empty value clears it' },
-  SELECT: { args: "'selector' 'value'", summary: 'Choose an option by its value, or else its label' },
-  CHECK: { args: "'selector' [true|false]", summary: 'Tick or clear a checkbox, or choose a radio button' },
-  PRESS: { args: "['selector'] 'Key'", summary: 'Press a key on an element, or on the focused one' },
-  UPLOAD: { args: "'selector' 'path'", summary: 'Choose a file for a file input' },
-  SCROLL: { args: '[[x] y]', summary: 'Scroll the window to a position' },
-  WAIT: { args: "'selector'", summary: 'Wait until an element is present' },
-  ASSERT: { args: "'selector' ['text']", summary: 'Fail unless a visible element matches, and shows the text' },
-  EXTRACT: { args: "'schema'", summary: 'Print data from the page as one line of JSON' },
-  EVAL: { args: "'script'", summary: 'Run JavaScript in the page and print its value' },
-  TREE: { args: '', summary: 'Print the semantic tree' },
-  MARKDOWN: { args: '', summary: 'Print the page as Markdown' },
-  SCREENSHOT: { args: "'path'", summary: 'Save a PNG of the page' },
-  LOGIN: { args: '', summary: "Fill and send the page's login form from LP_* variables" },
-  ACCEPT_COOKIES: { args: '', summary: "Accept the page's cookie banner, if it has one" },
-};
+/** What scripts need to know of a tool. */
+export type Callable = Pick<Tool, 'name' | 'effect'> &
+  Partial<Pick<Tool, 'input' | 'secretArgument' | 'codeArgument'>> & { step: StepForms };
 
-/** The commands whose result is the script's output. */
-export const PRINTING_COMMANDS: readonly Command[] = ['EXTRACT', 'EVAL', 'TREE', 'MARKDOWN'];
+/** The calls that only scripts have. */
+const SCRIPT_CALLS: readonly Callable[] = [
+  {
+    name: 'assert',
+    effect: 'read',
+    step: {
+      lines: [
+        { usage: "ASSERT 'selector' ['text']", summary: 'Fail unless a visible element matches, and shows the text' },
+      ],
+      event: 'verify',
+    },
+  },
+  { name: 'sentence', effect: 'write', step: { positional: ['text'], event: 'instruct' } },
+  {
+    name: 'login',
+    effect: 'write',
+    step: { lines: [{ usage: 'LOGIN', summary: "Fill and send the page's login form from LP_* variables" }] },
+  },
+  {
+    name: 'acceptCookies',
+    effect: 'write',
+    step: {
+      lines: [{ usage: 'ACCEPT_COOKIES', summary: "Accept the page's cookie banner, if it has one" }],
+      event: 'accept_cookies',
+    },
+  },
+];
 
-export const isCommand = (word: string): word is Command => Object.hasOwn(COMMANDS, word);
+/** Everything that a script can call, by name. */
+export const CALLS: ReadonlyMap<string, Callable> = new Map(
+  [...tools.filter((tool): tool is Tool & Callable => tool.step !== undefined), ...SCRIPT_CALLS].map((call) => [
+    call.name,
+    call,
+  ]),
+);
 
-export const usageOf = (command: Command): string => `${command} ${COMMANDS[command].args}`.trimEnd();
+export interface Parameter {
+  name: string;
+  type: 'text' | 'number' | 'boolean';
+  isQuoted: boolean;
+  isOptional: boolean;
+}
 
-/** The selector of the one element that a step is about. */
-export const selectorOf = (step: Step): string | undefined => ('selector' in step ? step.selector : undefined);
+export interface Command extends ScriptLine {
+  name: string;
+  call: Callable;
+  parameters: Parameter[];
+}
+
+function commandOf(line: ScriptLine, call: Callable): Command {
+  const [name = '', ...words] = line.usage.split(' ');
+  const parameters = words.map((word): Parameter => {
+    const parameter = word.replace(/\W/g, '');
+    const takes = (value: unknown): boolean => call.input?.shape[parameter].safeParse(value).success ?? true;
+    const type = takes('text') ? 'text' : takes(true) ? 'boolean' : 'number';
+    return { name: parameter, type, isQuoted: word.includes("'"), isOptional: word.startsWith('[') };
+  });
+  const shown = parameters.map(({ name, type }, index) =>
+    type === 'boolean' ? words[index]?.replace(name, 'true|false') : words[index],
+  );
+  return { ...line, usage: [name, ...shown].join(' '), name, call, parameters };
+}
+
+export const COMMANDS: ReadonlyMap<string, Command> = new Map(
+  [...CALLS.values()]
+    .flatMap((call) => call.step.lines?.map((line) => commandOf(line, call)) ?? [])
+    .map((command) => [command.name, command]),
+);
+
+/** The definition of a step's command. */
+export function commandFor({ command }: Pick<Step, 'command'>): Command {
+  const known = COMMANDS.get(command);
+  if (!known) throw new TypeError(`${command} is not a command.`);
+  return known;
+}

@@ -34,7 +34,7 @@ export class FingerprintKeeper {
     const key = step && elementKey(step);
     const print = this.#taken.get(call);
     let taken = new Map(key && print ? [[key, print]] : []);
-    if (step?.command === 'EXTRACT')
+    if (step?.schema)
       taken = captureData(fieldsOf(step.schema), call.page.url, await surveyOf(call.page, secrets), secrets);
     if (taken.size === 0) return;
 

@@ -3,7 +3,7 @@ import { checkSelector, parseSchema } from '@lp/core/readers';
 import { ScriptError } from '../lp/error.js';
 import type { Entry } from '../lp/parse.js';
 import { CURLY_QUOTES, hasCurlyQuotes } from '../lp/quoting.js';
-import { type Step, selectorOf } from '../lp/step.js';
+import type { Step } from '../lp/step.js';
 import type { PlainLines } from '../steps/lines.js';
 
 export const hasPlaceholder = (text: string): boolean => /\$\{?LP_|\{\{/.test(text);
@@ -33,9 +33,9 @@ function checkSchema(schema: string): void {
 function checkStep(step: Step, secrets: Secrets, storing: boolean): void {
   for (const value of Object.values(step))
     if (typeof value === 'string') secrets.expand(value, { keepUnknown: storing || step.command === 'EVAL' });
-  const selector = selectorOf(step);
-  if (selector && !hasPlaceholder(selector)) checkTarget(step, selector);
-  if (step.command === 'EXTRACT' && !hasPlaceholder(step.schema)) checkSchema(step.schema);
+  for (const selector of [step.selector, step.to])
+    if (typeof selector === 'string' && !hasPlaceholder(selector)) checkTarget(step, selector);
+  if (step.schema && !hasPlaceholder(step.schema)) checkSchema(step.schema);
 }
 
 /** What can be found wrong without a page: unset variables, bad selectors and schemas, and lines that need a model. */

@@ -3,23 +3,7 @@ import { type Call, callOf } from '../lp/calls.js';
 import type { Step } from '../lp/step.js';
 import { acceptCookies, logIn } from '../macros/index.js';
 import { underComment } from '../record/feed.js';
-
-/** The names that BrowserBash's events give to the same actions. */
-const ACTIONS: Record<string, string> = {
-  goto: 'navigate',
-  fill: 'type_text',
-  selectOption: 'select',
-  setChecked: 'check',
-  waitForSelector: 'wait_for',
-  waitForScript: 'wait_for',
-  waitForState: 'wait_for',
-  assert: 'verify',
-  tree: 'snapshot',
-  acceptCookies: 'accept_cookies',
-};
-
-/** The `action` of a tool's step events. */
-export const actionOf = (tool: string): string => ACTIONS[tool] ?? tool;
+import type { Run } from './run.js';
 
 export const said = (text: string): ToolResult => ({ text, notes: [], warnings: [] });
 
@@ -48,3 +32,8 @@ export async function performCall(
 /** Runs one step on the context's current tab. It emits no event and heals nothing. */
 export const performStep = (step: Step, context: ToolContext, options?: ToolCallOptions): Promise<ToolResult> =>
   performCall(callOf(step), context, options);
+
+export const callOptionsOf = ({ run, cached }: { run: Run; cached?: boolean }): ToolCallOptions => ({
+  signal: run.signal,
+  ...(cached && { caller: 'model', isReplay: true }),
+});

@@ -2,21 +2,21 @@ import { existsSync } from 'node:fs';
 import { toLpError } from '@lp/core/base';
 import type { ToolContext, ToolResult } from '@lp/core/tools';
 import type { Healer } from '../heal/healer.js';
-import { callOf } from '../lp/calls.js';
+import { actionOf, callOf } from '../lp/calls.js';
 import { ScriptError } from '../lp/error.js';
 import { fingerprintPath, readScript } from '../lp/file.js';
 import { type Entry, parseScript } from '../lp/parse.js';
 import { printStep } from '../lp/print.js';
-import { PRINTING_COMMANDS } from '../lp/step.js';
+import { commandFor } from '../lp/step.js';
 import { underComment } from '../record/feed.js';
 import { formatOf, gapsIn, hasSteps } from '../record/print.js';
 import { type Clause, isCheck } from '../steps/clause.js';
 import type { PlainLines } from '../steps/lines.js';
 import { emptyScriptError, hasPlaceholder, problemsOf } from './check.js';
-import { refuseErrorPage, refuseUnsentForm } from './evidence.js';
+import { markAsChecked, refuseErrorPage, refuseUnsentForm } from './evidence.js';
 import { explained } from './explain.js';
 import type { ModelHooks } from './hooks.js';
-import { actionOf, performStep } from './perform.js';
+import { callOptionsOf, performStep } from './perform.js';
 import { publish } from './publish.js';
 import type { Run, StepInfo } from './run.js';
 
@@ -29,7 +29,7 @@ export interface ReplayOptions {
   selfHeal?: boolean;
   /** A person sees each result as it comes, and judges it. */
   isWatched?: boolean;
-  /** Marks each step as replayed from a cache. */
+  /** The steps are a model's, from a cached run. They have no more rights than it had. */
   cached?: boolean;
 }
 
@@ -39,35 +39,44 @@ export interface FileOptions extends ReplayOptions {
 
 /** Until a value is typed, nothing shows whether it is a password, so only a placeholder is told. */
 const remarkOf = ({ step, text }: Entry): string =>
-  step?.command === 'TYPE' && step.value && !hasPlaceholder(step.value) ? printStep({ ...step, value: '…' }) : text;
+  step && commandFor(step).call.secretArgument && step.value && !hasPlaceholder(step.value)
+    ? printStep({ ...step, value: '…' })
+    : text;
 
 async function plainLinesFor({ context, hooks }: ReplayOptions): Promise<PlainLines> {
   return new (await import('../steps/lines.js')).PlainLines(context.secrets, await hooks?.());
 }
 
+/** How many lines after a step may check its outcome or answer its dialog. */
+const LOOKAHEAD = 20;
+
 const isReading = ({ step }: Entry): boolean =>
-  !!step && (PRINTING_COMMANDS.includes(step.command) || step.command === 'WAIT');
+  !!step && (commandFor(step).call.effect === 'read' || step.command === 'EVAL' || step.command === 'SCREENSHOT');
 
 /** What a step may rely on from the rest of its script. */
 interface Surroundings {
   healer?: Healer;
   lines?: PlainLines;
-  /** The check that comes next, with at most reads before it. */
-  check?: Clause;
+  /** What comes next, past any reads, as far as it is checks and lines in plain language. */
+  later?: readonly Clause[];
 }
 
-function checkAmong(later: readonly Entry[], lines: PlainLines | undefined): Clause | undefined {
-  const next = later.find((entry) => !isReading(entry));
-  if (next?.step) return next.step.command === 'ASSERT' ? { verb: 'judge', text: next.text } : undefined;
-  const [clause] = (next && lines?.read(next.text)) ?? [];
-  return isCheck(clause) ? clause : undefined;
+function clausesAfter(entries: readonly Entry[], index: number, lines: PlainLines | undefined): Clause[] {
+  const later: Clause[] = [];
+  for (const entry of entries.slice(index + 1, index + 1 + LOOKAHEAD)) {
+    if (entry.step?.command === 'ASSERT' || entry.step?.command === 'WAIT_TEXT')
+      later.push({ verb: 'judge', text: entry.text });
+    else if (!entry.step) later.push(...(lines?.read(entry.text) ?? []));
+    else if (!isReading(entry)) break;
+  }
+  return later;
 }
 
 /** Runs one entry as a step of the run, and gives the run its output. A line in plain language has no result. */
 export async function playEntry(
   entry: Entry,
   options: ReplayOptions,
-  { healer, lines, check }: Surroundings = {},
+  { healer, lines, later = [] }: Surroundings = {},
 ): Promise<ToolResult | undefined> {
   const { context, run, cached } = options;
   const { step, line, text } = entry;
@@ -77,17 +86,21 @@ export async function playEntry(
   async function work(info: StepInfo): Promise<ToolResult | undefined> {
     if (!step) {
       const plain = lines ?? (await plainLinesFor(options));
-      const answer = await underComment(context, text, () => plain.run(text, context, run, check));
+      const answer = await underComment(context, text, () => plain.run(text, context, run, later));
       if (answer) run.output(answer);
       return undefined;
     }
     const call = callOf(step);
+    const check = isCheck(later[0]);
     try {
+      if (later.some(({ verb }) => verb === 'dialog'))
+        await (await import('../steps/hands.js')).prepareDialog(context, later);
       if (step.command === 'EXTRACT' && !check && !options.isWatched) await refuseErrorPage(page, run);
-      const result = await (healer?.perform(entry, step, info) ?? performStep(step, context, { signal: run.signal }));
+      const result = await (healer?.perform(entry, step, info) ?? performStep(step, context, callOptionsOf(options)));
       if ((call.tool === 'click' || call.tool === 'press') && !check && !options.isWatched) refuseUnsentForm(result);
       info.remark = publish(call, result, run);
-      if (PRINTING_COMMANDS.includes(step.command) && result.text) run.output(result.text);
+      if (commandFor(step).prints && result.text) run.output(result.text);
+      if (step.command === 'WAIT_TEXT') markAsChecked(page);
       if (step.command === 'ASSERT') run.assert({ step: text, passed: true });
       return result;
     } catch (thrown) {
@@ -98,12 +111,15 @@ export async function playEntry(
   }
 
   const action = step ? actionOf(callOf(step).tool) : 'instruct';
-  return run.step({ action, remark: remarkOf(entry), line, ...(cached && { cached }) }, async (info) => {
-    const result = await work(info);
-    run.sawEngine(page.engine);
-    page = await context.page();
-    return result;
-  });
+  return run.step(
+    { action, remark: remarkOf(entry), ...(line > 0 && { line }), ...(cached && { cached }) },
+    async (info) => {
+      const result = await work(info);
+      run.sawEngine(page.engine);
+      page = await context.page();
+      return result;
+    },
+  );
 }
 
 /** Checks every entry, then runs them in order. It stops at the first failure, with a `ScriptError`. */
@@ -114,7 +130,7 @@ export async function replay(entries: readonly Entry[], options: ReplayOptions, 
   if (problem) throw problem;
   for (const [index, entry] of entries.entries())
     try {
-      await playEntry(entry, options, { healer, lines, check: checkAmong(entries.slice(index + 1), lines) });
+      await playEntry(entry, options, { healer, lines, later: clausesAfter(entries, index, lines) });
       if (index === entries.length - 1) await refuseErrorPage(await context.page(), run);
     } catch (thrown) {
       throw new ScriptError(toLpError(thrown), entry);
@@ -134,12 +150,7 @@ export async function replayFile(path: string, options: FileOptions): Promise<vo
   const entries = parseScript(text, path);
   if (!selfHeal && !existsSync(fingerprintPath(path))) return replay(entries, options);
 
-  const healer = await (await import('../heal/healer.js')).Healer.open(path, entries, options);
-  try {
-    await replay(entries, options, healer);
-  } catch (error) {
-    await healer.save(false).catch((unsaved) => run.note(toLpError(unsaved).message, 'warn'));
-    throw error;
-  }
-  await healer.save(true);
+  return (await import('../heal/script.js')).withHealer(path, entries, options, (healer) =>
+    replay(entries, options, healer),
+  );
 }

@@ -1,7 +1,7 @@
 // What a plain-English step means. Texts may hold {{variables}}, which are filled in when the step runs.
 import type { Secrets } from '@lp/core/base';
 
-/** `field` is anything that takes text, and `select` anything that offers options. The rest are ARIA roles. */
+/** kinds.ts says what each is. */
 export type ElementKind =
   | 'button'
   | 'link'
@@ -11,12 +11,36 @@ export type ElementKind =
   | 'field'
   | 'select'
   | 'tab'
-  | 'dialog'
   | 'menuitem'
   | 'option'
-  | 'row'
+  | 'image'
+  | 'spinner'
+  | 'dialog'
   | 'form'
-  | 'alert';
+  | 'row'
+  | 'item'
+  | 'table'
+  | 'list'
+  | 'menu'
+  | 'section'
+  | 'alert'
+  | 'notice'
+  | 'error';
+
+/** The kinds that hold other things, and are known by a text in them. */
+export const CONTAINERS: readonly ElementKind[] = [
+  'dialog',
+  'form',
+  'row',
+  'item',
+  'table',
+  'list',
+  'menu',
+  'section',
+  'alert',
+  'notice',
+  'error',
+];
 
 /** An element as a person names it. */
 export interface ElementRef {
@@ -28,34 +52,55 @@ export interface ElementRef {
   within?: ElementRef;
   /** The name had no quotes, so it may be a description that only a model can match. */
   loose?: boolean;
+  /** Another reading of the same words, for a page that has nothing of this one. */
+  or?: ElementRef;
 }
 
-export type Comparison = 'is' | 'contains' | 'shows' | 'starts' | 'ends';
+export type Comparison =
+  'is' | 'contains' | 'shows' | 'starts' | 'ends' | 'greater than' | 'less than' | 'at least' | 'at most';
+
+export type State = 'checked' | 'disabled' | 'focused' | 'required' | 'read-only' | 'expanded';
 
 /** Something that has a text. */
 export type Source =
-  | { of: 'url' | 'title' }
+  /** `page` is what a page is called, by its main heading or its path. `tabs` is how many are open. */
+  | { of: 'url' | 'title' | 'page' | 'tabs' }
   | { of: 'stored'; name: string }
   | { of: 'element'; element: ElementRef; attribute?: string }
+  /** How many visible elements fit. */
+  | { of: 'number'; element: ElementRef }
+  /** How many elements match, hidden ones too. */
   | { of: 'count'; css: string };
 
-export type Check = {
+export interface Polarity {
   negated: boolean;
   /** How something must be absent: `never` there after the last action, or there for a time and then `gone`. */
   absence?: 'never' | 'gone';
-} & (
-  | { test: 'text'; text: string /** Part of a word will do. */; isPart?: boolean }
-  | { test: 'visible' | 'checked' | 'disabled'; element: ElementRef }
-  | { test: 'compare'; source: Source; comparison: Comparison; expected: string }
-);
+}
+
+export type Check = Polarity &
+  /** With `isPart`, part of a word will do. */
+  (
+    | { test: 'text'; text: string; isPart?: boolean }
+    | { test: 'visible' | State; element: ElementRef }
+    | { test: 'compare'; source: Source; comparison: Comparison; expected: string }
+  );
 
 export type Meaning =
   | { verb: 'open'; url: string }
-  | { verb: 'back' | 'reload' | 'acceptCookies' | 'settle' }
-  | { verb: 'click' | 'hover'; element: ElementRef }
-  | { verb: 'type' | 'select'; element: ElementRef; value: string }
+  | { verb: 'back' | 'forward' | 'reload' | 'acceptCookies' | 'settle' }
+  | { verb: 'click' | 'dblclick' | 'rightClick' | 'hover' | 'choose' | 'submit'; element: ElementRef; times?: number }
+  | { verb: 'drag'; element: ElementRef; target: ElementRef }
+  /** `set` types or selects, as the element asks. */
+  | { verb: 'type' | 'select' | 'set'; element: ElementRef; value: string; isKeyByKey?: boolean }
+  | { verb: 'search'; value: string }
+  | { verb: 'upload'; element: ElementRef; path: string }
   | { verb: 'check'; element: ElementRef; checked: boolean }
-  | { verb: 'press'; key: string; element?: ElementRef }
+  | { verb: 'press'; key: string; element?: ElementRef; times?: number }
+  | { verb: 'dialog'; accept: boolean; answer?: string; closes?: boolean }
+  | { verb: 'tab'; to: number | 'newest' | 'previous' | 'new' | 'close'; url?: string }
+  | { verb: 'resize'; width: number; height: number }
+  | { verb: 'screenshot'; path: string }
   | { verb: 'login'; username: string; password: string }
   | { verb: 'scroll'; to: 'top' | 'bottom' }
   | { verb: 'pause'; ms: number }
@@ -67,9 +112,19 @@ export type Meaning =
 /** Outside the grammar: a task for a model to carry out, or a check for it to judge. */
 export type ForModel = { verb: 'task' | 'judge' };
 
-export type Clause = (Meaning | ForModel) & { text: string };
+export type Clause = (Meaning | ForModel) & {
+  text: string;
+  /** The user's own words, where `text` has filled in a verb or a pronoun. */
+  said?: string;
+};
 
 export type Of<Verb extends Meaning['verb']> = Meaning & { verb: Verb; text: string };
+
+/** The element that a check is about, if it is about one. */
+export function elementOf(check: Check): ElementRef | undefined {
+  if ('element' in check) return check.element;
+  return 'source' in check && 'element' in check.source ? check.source.element : undefined;
+}
 
 /** A copy with values in place of the variables in its texts. */
 export const expanded = <T extends ElementRef | Check | Source>(part: T, secrets: Secrets): T =>

@@ -3,9 +3,11 @@ import { LpError } from '@lp/core/base';
 import { viewOf, waitInView } from '@lp/core/internal';
 import { formOwnerOf, hrefOf, type PageElement, type View } from '@lp/core/readers';
 import type { ToolContext } from '@lp/core/tools';
+import { nearestText } from '../text.js';
 import type { ElementRef } from './clause.js';
 import { IS_KIND } from './kinds.js';
-import { describeElement, isInside, locate, namesOnPage, type Purpose } from './locate.js';
+import { describeElement, locate, namesOnPage, type Purpose } from './locate.js';
+import { isInside } from './scopes.js';
 
 const SHOWN_NAMES = 12;
 
@@ -37,10 +39,12 @@ export class Finder {
       options,
     );
     if (!hit) {
-      const names = namesOnPage((await viewOf(page)).snapshot.root, ref, purpose);
+      const all = namesOnPage((await viewOf(page)).snapshot.root, ref, purpose);
+      const nearest = nearestText(all, ref.name ?? '');
+      const names = nearest ? [...new Set([nearest, ...all])] : all;
       const has = names.slice(0, SHOWN_NAMES).map((name) => `'${name}'`);
       // An exact name that is missing is the app's failure, which a model could only paper over.
-      const Failure = ref.loose || (purpose === 'read' && !ref.css) ? Unresolved : LpError;
+      const Failure = ref.loose || (purpose === 'read' && !ref.css) || purpose === 'choose' ? Unresolved : LpError;
       throw new Failure('not_found', `Cannot find ${describeElement(ref)} on ${page.url}.`, {
         hint:
           has.length > 0
@@ -68,7 +72,7 @@ export class Finder {
     let left = found;
     for (const prefers of [
       (element: PageElement) => modals.some((modal) => isInside(element, modal)),
-      (element: PageElement) => form && !IS_KIND.link(element) && formOwnerOf(element) === form,
+      (element: PageElement) => form && (element === form || (!IS_KIND.link(element) && formOwnerOf(element) === form)),
     ])
       if (left.some(prefers)) left = left.filter(prefers);
     const [target, ...others] = left.map((element) => (IS_KIND.link(element) ? hrefOf(element) : undefined));

@@ -1,20 +1,20 @@
 // The lines of a script or of the REPL that are in plain language.
-import type { Secrets } from '@lp/core/base';
+import { LpError, type Secrets } from '@lp/core/base';
 import type { ToolContext } from '@lp/core/tools';
 import { plainLineError } from '../lp/plain.js';
-import { isCommand } from '../lp/step.js';
+import { COMMANDS } from '../lp/step.js';
 import type { ModelHooks } from '../run/hooks.js';
 import type { Run } from '../run/run.js';
 import { type Clause, needsModel } from './clause.js';
 import { Unresolved } from './finder.js';
-import { parseObjective } from './objective.js';
+import { parseObjective, wordingsFor } from './objective.js';
 import { Performer } from './performer.js';
 import { admitClauses } from './plan.js';
 
 /** A command in the wrong case, such as `click '#buy'`, which the grammar would read as a name. */
 function isMiscasedCommand(text: string): boolean {
   const [, word = '', argument = ''] = /^(\w+) ('[^']*'|"[^"]*"|[#.]\S+|(?<=^goto )\S+)$/i.exec(text) ?? [];
-  return isCommand(word.toUpperCase()) && (word === word.toLowerCase() || /^.?[#.]|[[/]/.test(argument));
+  return COMMANDS.has(word.toUpperCase()) && (word === word.toLowerCase() || /^.?[#.]|[[/]/.test(argument));
 }
 
 const performers = new WeakMap<ToolContext, Performer>();
@@ -34,15 +34,16 @@ export class PlainLines {
     const isCovered = clauses.length > 0 && !clauses.some(needsModel);
     if ((!isCovered || isMiscasedCommand(text)) && !this.model?.isSet) {
       const slip = plainLineError(text);
-      throw (slip.code === 'no_model' && this.model?.obstacle) || slip;
+      if (slip.code !== 'no_model') throw slip;
+      throw this.model?.obstacle ?? new LpError(slip.code, [slip.message, ...wordingsFor(clauses)].join('\n'), slip);
     }
     admitClauses(clauses, this.secrets, this.#stored);
     // A line that needs the model goes to it whole, so that it can answer the whole.
     return isCovered ? clauses : [{ verb: 'task', text }];
   }
 
-  /** Returns the answer, if there is one. `next` is the first clause of the line that follows. */
-  async run(text: string, context: ToolContext, run: Run, next?: Clause): Promise<string | undefined> {
+  /** Returns the answer, if there is one. `after` holds what the script does next. */
+  async run(text: string, context: ToolContext, run: Run, after: readonly Clause[] = []): Promise<string | undefined> {
     const { model } = this;
     const performer = performers.get(context) ?? new Performer(context);
     performers.set(context, performer);
@@ -55,7 +56,7 @@ export class PlainLines {
           run,
           signal: run.signal,
           hasModel: model?.isSet,
-          next: clauses[index + 1] ?? next,
+          later: [...clauses.slice(index + 1), ...after],
         });
       } catch (error) {
         if (!(error instanceof Unresolved) || !model?.isSet) throw error;

@@ -1,56 +1,67 @@
 // Finds the elements that a step names. It gives every equally good match, and leaves the choice to its caller.
 import {
-  flatParent,
+  closest,
   inputType,
+  isVisible,
   type PageElement,
   type PageRoot,
   queryAll,
+  textOf,
+  tokensOf,
   visibleText,
   walkFlat,
 } from '@lp/core/readers';
-import { captionOf, isPresent, labelOf, markupNames, termOf } from '../elements/names.js';
-import type { ElementKind, ElementRef } from './clause.js';
+import { captionOf, isPresent, kindOf, labelOf, markupNames } from '../elements/names.js';
+import { CONTAINERS, type ElementKind, type ElementRef } from './clause.js';
+import { quote } from './grammar/quotes.js';
+import { ORDINALS } from './grammar/words.js';
 import { IS_KIND, isFormControl } from './kinds.js';
 import { type NameTest, nameTests } from './name-tests.js';
+import { elementsWithText, innermost, isInside, itemAround, type Scope, sectionsTitled } from './scopes.js';
 
-/** What the element is wanted for. It decides what a name with no kind can mean. */
-export type Purpose = 'click' | 'type' | 'select' | 'check' | 'read' | 'see';
+/** What the element is wanted for. It decides what a name with no kind can mean, and whether part of a name will do. */
+export type Purpose = 'click' | 'type' | 'select' | 'set' | 'check' | 'choose' | 'upload' | 'read' | 'see' | 'count';
 
 const CLICKABLE: readonly ElementKind[] = ['button', 'link', 'tab', 'menuitem', 'option', 'checkbox', 'radio'];
 const KINDS_FOR: Record<Purpose, readonly ElementKind[]> = {
   click: CLICKABLE,
   type: ['field'],
   select: ['select'],
+  set: ['field', 'select'],
   check: ['checkbox', 'radio'],
+  choose: ['checkbox', 'radio', 'option', 'tab'],
+  upload: ['button', 'link'],
   read: ['field', 'select'],
-  see: [...CLICKABLE, 'field', 'select', 'heading'],
+  see: [...CLICKABLE, 'field', 'select', 'heading', 'image'],
+  count: [],
 };
-/** These are known by any text in them. */
-const CONTAINERS: readonly (ElementKind | undefined)[] = ['row', 'dialog', 'form', 'alert'];
+/** Part of a name is enough to look at an element or to fill it in, but never to click it or to count it. */
+const NEEDS_WHOLE_NAME: readonly Purpose[] = ['click', 'choose', 'count'];
 const SELECTOR_LIKE = /^(?:[#.][A-Za-z_][\w-]*|h[1-6]|\[[\w-]+.*\]|[a-z][a-z\d]*[#.[][\w-]+)/;
 
+/** One way to look. The first that finds something wins. */
 type Tier = () => PageElement[];
+type Names = (element: PageElement) => string | string[];
 
-export function isInside(element: PageElement, outer: PageElement): boolean {
-  for (let at = flatParent(element); at; at = flatParent(at)) if (at === outer) return true;
-  return false;
-}
+const by =
+  (elements: Tier, names: Names, test: NameTest): Tier =>
+  () =>
+    elements().filter((element) => [names(element)].flat().some((text) => text && test(text)));
 
-export function innermost(elements: PageElement[]): PageElement[] {
-  const outer = new Set<PageElement>();
-  for (const element of elements)
-    for (let at = flatParent(element); at && !outer.has(at); at = flatParent(at)) outer.add(at);
-  return elements.filter((element) => !outer.has(element));
-}
+/** An option of a closed dropdown can be chosen, although it cannot be seen. */
+const isOffered = (element: PageElement): boolean => {
+  const select = element.name === 'option' && closest(element, ({ name }) => name === 'select');
+  return !!select && isVisible(select);
+};
 
-/** The elements whose text passes `test`. It must pass for an element whenever it passes for one inside. */
-export function elementsWithText(scope: PageRoot | PageElement, test: NameTest): PageElement[] {
-  const found: PageElement[] = [];
-  walkFlat(scope, (element) => test(visibleText(element)) && found.push(element) > 0);
-  return found;
-}
+const nameOf: Names = (element) => (element.name === 'option' ? textOf(element) : labelOf(element));
+export const idsOf: Names = ({ attribs }) => [
+  attribs.id ?? '',
+  attribs['data-testid'] ?? '',
+  ...tokensOf(attribs.class),
+];
 
-function selectorTier(scope: PageRoot | PageElement, name: string): PageElement[] {
+export function selectorMatches(scope: Scope, name: string): PageElement[] {
   try {
     return SELECTOR_LIKE.test(name) ? queryAll(scope, name).filter(isPresent) : [];
   } catch {
@@ -58,33 +69,41 @@ function selectorTier(scope: PageRoot | PageElement, name: string): PageElement[
   }
 }
 
-function tiersFor(scope: PageRoot | PageElement, { name, kind }: ElementRef, purpose: Purpose): Tier[] {
+export function elementsIn(scope: Scope): PageElement[] {
   const all: PageElement[] = [];
   walkFlat(scope, (element) => all.push(element));
-  const ofKinds = (kinds: readonly ElementKind[]) =>
-    all.filter((each) => kinds.some((one) => IS_KIND[one](each)) && isPresent(each));
-  const candidates = ofKinds(kind ? [kind] : KINDS_FOR[purpose]);
-  if (name === undefined)
-    return [
-      () => candidates.filter((each) => kind === 'heading' && purpose === 'read' && each.name === 'h1'),
-      () => candidates,
-    ];
+  return all;
+}
 
+function containerTiers(scope: Scope, name: string, kind: ElementKind, pool: Tier): Tier[] {
   const { exact, same, counted, part } = nameTests(name);
-  const by =
-    (elements: () => PageElement[], names: (element: PageElement) => string | string[], test: NameTest): Tier =>
-    () =>
-      elements().filter((element) => [names(element)].flat().some((text) => text && test(text)));
-  const wholeName = (elements: () => PageElement[]) =>
-    [exact, same, counted].map((test) => by(elements, labelOf, test));
-  const pool = () => candidates;
-  if (CONTAINERS.includes(kind)) {
-    const withText = (test: NameTest) => () =>
-      innermost(candidates.filter((each) => elementsWithText(each, part).some((inner) => test(visibleText(inner)))));
-    return [...wholeName(pool), withText(same), () => innermost(by(pool, visibleText, part)())];
-  }
+  const texts = (test: NameTest) => innermost(elementsWithText(scope, part).filter((each) => test(visibleText(each))));
+  const holding = (test: NameTest) => () =>
+    innermost(pool().filter((each) => texts(test).some((text) => text === each || isInside(text, each))));
+  const around = (test: NameTest) => () => [...new Set(texts(test).flatMap((text) => itemAround(text) ?? []))];
+  const named = [exact, same, counted].map((test) => by(pool, labelOf, test));
+  if (kind === 'item') return [around(same), around(part)];
+  if (kind === 'row') return [holding(same), holding(part), around(same), around(part)];
+  if (['alert', 'notice', 'error'].includes(kind)) return [...named, holding(part)];
 
-  const fields = () => candidates.filter(isFormControl);
+  const titled = (test: NameTest) => () =>
+    sectionsTitled(scope, test).flatMap((section) => {
+      if (kind === 'section' || IS_KIND[kind](section)) return section;
+      return closest(section, IS_KIND[kind]) ?? pool().filter((each) => isInside(each, section));
+    });
+  const marked = by(
+    kind === 'section' ? () => elementsIn(scope).filter((each) => kindOf(each) === 'other' && isVisible(each)) : pool,
+    idsOf,
+    same,
+  );
+  const byText = kind === 'dialog' || kind === 'form' ? [holding(same), holding(part)] : [];
+  return [...named, titled(counted), ...byText, marked, by(pool, labelOf, part), titled(part)];
+}
+
+function controlTiers(scope: Scope, { name = '', kind }: ElementRef, purpose: Purpose, pool: Tier): Tier[] {
+  const { exact, same, counted, part } = nameTests(name);
+  const wholeName = (elements: Tier) => [exact, same, counted].map((test) => by(elements, nameOf, test));
+  const fields = () => pool().filter((each) => isFormControl(each) || kindOf(each) === 'file');
   const unlabelled = () => fields().filter((field) => !labelOf(field));
   const tiers = [
     ...wholeName(pool),
@@ -92,47 +111,92 @@ function tiersFor(scope: PageRoot | PageElement, { name, kind }: ElementRef, pur
     by(unlabelled, captionOf, same),
     by(fields, markupNames, same),
   ];
-  if (purpose === 'read' && !kind) tiers.push(() => by(() => all, termOf, same)().filter(isPresent));
   if (purpose === 'click') {
-    // People call a link that looks like a button a button, and the reverse.
-    if (kind === 'button' || kind === 'link') tiers.push(...wholeName(() => ofKinds(['button', 'link'])));
+    // People call a link that looks like a button a button, and either of them a tab or a menu item.
+    const pressable = () =>
+      elementsIn(scope).filter((each) => (IS_KIND.button(each) || IS_KIND.link(each)) && isPresent(each));
+    if (kind && ['button', 'link', 'tab', 'menuitem'].includes(kind)) tiers.push(...wholeName(pressable));
     if (kind === 'button' && name === 'submit')
-      tiers.push(() => candidates.filter((each) => (inputType(each) ?? each.attribs.type) === 'submit'));
+      tiers.push(() => pool().filter((each) => (inputType(each) ?? each.attribs.type) === 'submit'));
   }
-  if (!kind) tiers.push(() => selectorTier(scope, name));
-  if ((purpose === 'click' && (!kind || kind === 'link')) || (purpose === 'see' && !kind)) {
-    const isInControl = (each: PageElement) => candidates.some((control) => isInside(each, control));
+  if (!kind) tiers.push(() => selectorMatches(scope, name));
+  if (purpose === 'count' && !kind) {
+    const singular = nameTests(name.replace(/(?<=[sx]|ch|sh)es$|s$/, '')).same;
+    tiers.push(by(() => elementsIn(scope).filter(isVisible), idsOf, singular));
+  }
+  const isText = purpose === 'click' ? !kind || kind === 'link' : (purpose === 'see' || purpose === 'upload') && !kind;
+  if (isText) {
+    const isInControl = (each: PageElement) => pool().some((control) => isInside(each, control));
     const texts = () => innermost(elementsWithText(scope, part).filter((each) => same(visibleText(each))));
     tiers.push(
       () => texts().filter(isInControl),
       () => (kind ? [] : texts()),
     );
   }
-  // Part of a name is enough to look at an element or to fill it in, but never to click it.
-  if (purpose !== 'click') tiers.push(by(pool, labelOf, part), by(unlabelled, captionOf, part));
+  if (!NEEDS_WHOLE_NAME.includes(purpose)) tiers.push(by(pool, labelOf, part), by(unlabelled, captionOf, part));
   return tiers;
 }
 
+function tiersFor(scope: Scope, ref: ElementRef, purpose: Purpose): Tier[] {
+  const { name, kind } = ref;
+  const isFileField = purpose === 'upload' && (!kind || kind === 'field' || kind === 'button');
+  const kinds = kind ? [kind] : KINDS_FOR[purpose];
+  const mayBeClosed = purpose === 'choose' || purpose === 'count';
+  const candidates = elementsIn(scope).filter(
+    (each) =>
+      (isFileField && kindOf(each) === 'file') ||
+      (kinds.some((one) => IS_KIND[one](each)) && (isPresent(each) || (mayBeClosed && isOffered(each)))),
+  );
+  const pool = () => candidates;
+  if (name === undefined) {
+    const preferred = (each: PageElement) =>
+      isFileField ? kindOf(each) === 'file' : kind === 'heading' && purpose === 'read' && each.name === 'h1';
+    const isNested = kind === 'spinner' || kind === 'error' || kind === 'notice';
+    return [
+      () => candidates.filter(preferred),
+      () => (isFileField && !kind ? [] : isNested ? innermost(candidates) : candidates),
+    ];
+  }
+  if (!kind || !CONTAINERS.includes(kind)) return controlTiers(scope, ref, purpose, pool);
+  // A click on "the Account menu" or "the Owl card" is for what bears that name.
+  const named = purpose === 'click' && (kind === 'menu' || kind === 'item') ? tiersFor(scope, { name }, purpose) : [];
+  return [...named, ...containerTiers(scope, name, kind, pool)];
+}
+
+/** The parts of the page in which to look for `ref`. */
+export function scopesOf(root: Scope, { within }: ElementRef): Scope[] {
+  return within ? locate(root, within, 'see') : [root];
+}
+
 /** The visible elements that fit `ref` best, in the order of the page. Its texts are already expanded. */
-export function locate(root: PageRoot | PageElement, ref: ElementRef, purpose: Purpose): PageElement[] {
-  const { css, nth, within } = ref;
-  const inScope = (scope: PageRoot | PageElement): PageElement[] => {
-    if (css !== undefined) return queryAll(scope, css).filter(isPresent);
+export function locate(root: Scope, ref: ElementRef, purpose: Purpose): PageElement[] {
+  const { css, nth, or } = ref;
+  const inScope = (scope: Scope): PageElement[] => {
+    if (css !== undefined) return queryAll(scope, css).filter((each) => isPresent(each) || purpose === 'upload');
     for (const tier of tiersFor(scope, ref, purpose)) {
       const found = tier();
       if (found.length > 0) return found;
     }
     return [];
   };
-  const found = within ? [...new Set(locate(root, within, 'see').flatMap(inScope))] : inScope(root);
+  const found = [...new Set(scopesOf(root, ref).flatMap(inScope))];
+  if (found.length === 0 && or) return locate(root, or, purpose);
   return nth === undefined ? found : found.slice(nth, nth + 1 || undefined);
 }
 
-/** Such as `the 'Save' button`. */
-export function describeElement({ css, name, kind, within, nth }: ElementRef): string {
-  const place = nth === undefined ? '' : nth < 0 ? ' (the last)' : ` (number ${nth + 1})`;
-  const what = css ? `\`${css}\`` : [kind && 'the', name !== undefined && `'${name}'`, kind].filter(Boolean).join(' ');
-  return `${what}${place}${within ? ` in ${describeElement(within)}` : ''}`;
+/** Such as `the second 'Save' button`, in words that the grammar reads back. */
+export function describeElement({ css, name, kind, within, nth, or }: ElementRef): string {
+  if (or && !kind && name) return name;
+  const place = nth === undefined ? '' : nth < 0 ? 'last' : (ORDINALS[nth] ?? `${nth + 1}th`);
+  const called = css ? `\`${css}\`` : name !== undefined && (quote(name) ?? `'${name}'`);
+  const words = [
+    (place || (kind && !css)) && 'the',
+    place,
+    called,
+    !css && kind,
+    within && `in ${describeElement(within)}`,
+  ];
+  return words.filter(Boolean).join(' ') || 'the file field';
 }
 
 /** The names that the page does have, to show beside one that it lacks. */

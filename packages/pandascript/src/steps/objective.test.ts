@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { MAX_OBJECTIVE_LENGTH, parseObjective } from './objective.js';
-import { quote } from './quotes.js';
+import { EXAMPLES } from './grammar/index.js';
+import { quote } from './grammar/quotes.js';
+import { MAX_OBJECTIVE_LENGTH, parseObjective, wordingsFor } from './objective.js';
 
-const meanings = (text: string) => parseObjective(text).map(({ text: _, ...meaning }) => meaning);
+const meanings = (text: string) => parseObjective(text).map(({ text: _, said: __, ...meaning }) => meaning);
 const outline = (text: string) => parseObjective(text).map(({ verb, text }) => `${verb}: ${text}`);
 
 const loose = (name: string, kind?: string) => ({ name, loose: true, ...(kind && { kind }) });
@@ -91,13 +92,27 @@ describe('clauses that need no model', () => {
   ])('%s', (text, meaning) => expect(meanings(text)).toEqual([meaning]));
 });
 
+test.each(EXAMPLES)('the example %j is in the grammar', (example) => {
+  expect(outline(example)).toEqual([expect.not.stringMatching(/^(?:task|judge)/)]);
+});
+
+test('a refusal has the nearest wording for each part that is outside the grammar', () => {
+  const clauses = parseObjective(
+    "Drag the blue one away, click 'Go', and pick something. Verify the table has lots of rows",
+  );
+  expect(wordingsFor(clauses)).toEqual([
+    expect.stringMatching(/"Drag the blue one away".*: Drag 'Write docs'/),
+    expect.stringMatching(/"pick something".*: (?:Select|Choose)/),
+    expect.stringMatching(/lots of rows".*: Verify the table has 3 rows/),
+  ]);
+});
+
 describe('what would be a guess', () => {
   test.each([
     'Open the settings page',
     'Click the cheapest product',
     'Click the first product link',
     'Click it',
-    'Click Save twice',
     'Click the button next to the price',
     "Click 'Buy' for the owl",
     'Type a random name into the Name field',
@@ -108,19 +123,22 @@ describe('what would be a guess', () => {
     'Log in as an admin',
     'Wait for the results',
     'Delete notes.txt',
-    "Store the logged-in user name as 'user_name'",
-    "Store the Total as 'total'",
+    "Store the cheapest price as 'price'",
+    'Clear the cart',
+    'Submit the order',
     "Do not click 'Delete'",
   ])('is a task: %s', (text) => expect(outline(text)).toEqual([`task: ${text}`]));
 
   test.each([
     'Verify the prices are sorted',
-    'Verify Logo is visible',
-    'Verify an error message is visible',
-    'Verify the Danger button is not visible',
-    "Verify 'A' is visible in the header",
+    'Verify Logo looks right',
+    'Verify no error message is visible',
+    'Verify the results are not visible',
+    'Verify the total is correct',
+    'Verify the price is not negative',
+    'Verify there are no results',
     "Verify 'A' or 'B' is visible",
-    "Make sure the total is '5'",
+    'Verify Red Kettle and Blue Mug are not visible',
   ])('is judged: %s', (text) => expect(outline(text)).toEqual([`judge: ${text}`]));
 });
 

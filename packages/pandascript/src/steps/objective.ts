@@ -1,7 +1,8 @@
 import { LpError } from '@lp/core/base';
-import type { Clause } from './clause.js';
-import { parseClause } from './grammar.js';
-import { blankQuotations } from './quotes.js';
+import { type Clause, type ElementRef, elementOf, needsModel } from './clause.js';
+import { nearestWording, parseClause } from './grammar/index.js';
+import { blankQuotations } from './grammar/quotes.js';
+import { describeElement } from './locate.js';
 
 export const MAX_OBJECTIVE_LENGTH = 20_000;
 
@@ -16,7 +17,7 @@ const GOVERNS =
 /** After a check, a piece that starts so is the next thing to do, and any other piece goes on with the check. */
 const NEXT_ACTION =
   /^(?:add|buy|cancel|change|check|choose|click|close|complete|create|delete|do|edit|else|enter|fill|find|finish|go|if|log|navigate|open|otherwise|pay|pick|place|press|proceed|remove|return|save|scroll|search|select|send|set|sign|sort|store|submit|then|type|update|upload|wait)\b/i;
-const SHARED_VERB = /^(?:verify|assert|ensure|store|type|enter|fill(?: in)?)\b/i;
+const SHARED_VERB = /^(?:verify|assert|ensure|make sure|(?:check|confirm) that|store|type|enter|set|fill(?: in)?)\b/i;
 /** The most pieces that one clause is made of, as in "log in with user a and password b". */
 const MAX_PIECES = 4;
 
@@ -39,7 +40,19 @@ function split(blanked: string, { start, end }: Span, separator: RegExp): Span[]
 const isShownToo = (last: Clause | undefined, piece: string): boolean =>
   last?.verb === 'verify' && last.check.test === 'text' && !last.check.negated && /^_+$/.test(blankQuotations(piece));
 
-function parseSentence(source: string, blanked: string, sentence: Span): (Clause & Span)[] {
+const IT =
+  /\b(?:it|its (?=value|text))(?= ?(?:is|should|has|shows|says|reads|contains|becomes|disappears|value|text)\b)/i;
+
+/** "Tick Terms and verify it is checked" names its element once. */
+function withElement(text: string, last: Clause | undefined): string {
+  const element: ElementRef | undefined =
+    last && ('check' in last ? elementOf(last.check) : 'element' in last ? last.element : undefined);
+  const pronoun = IT.exec(blankQuotations(text));
+  if (!element || !pronoun) return text;
+  return `${text.slice(0, pronoun.index)}${describeElement(element)}${pronoun[0].length > 2 ? ' ' : ''}${text.slice(pronoun.index + pronoun[0].length)}`;
+}
+
+function parseSentence(source: string, blanked: string, sentence: Span, before: Clause | undefined): (Clause & Span)[] {
   const textOf = ({ start, end }: Span) => source.slice(start, end).trim();
   const forModel = (span: Span): Clause & Span => {
     const text = textOf(span);
@@ -54,8 +67,9 @@ function parseSentence(source: string, blanked: string, sentence: Span): (Clause
     const alone = run.findIndex((piece, at) => at > 0 && parseClause(textOf(piece)));
     for (let count = alone < 0 ? run.length : alone; count > 0; count--) {
       const span = { start, end: run[count - 1]?.end ?? start };
-      const meaning = parseClause(textOf(span));
-      if (meaning) return { count, clause: { ...meaning, text: textOf(span), ...span } };
+      const text = withElement(textOf(span), clauses.at(-1) ?? before);
+      const meaning = parseClause(text);
+      if (meaning) return { count, clause: { ...meaning, text, ...span } };
     }
     return undefined;
   };
@@ -70,9 +84,10 @@ function parseSentence(source: string, blanked: string, sentence: Span): (Clause
     if (/^(?:first|then|next|now|finally)$/i.test(textOf(piece))) continue;
     const last = clauses.at(-1);
     // "Store the title as 't' and the URL as 'u'" says its verb once.
-    const text = `${SHARED_VERB.exec(last?.text ?? '')?.[0] ?? ''} ${textOf(piece)}`;
-    const shared =
-      parseClause(text) ?? (isShownToo(last, textOf(piece)) ? parseClause(`${text} is visible`) : undefined);
+    const said = `${SHARED_VERB.exec(last?.text ?? '')?.[0] ?? ''} ${withElement(textOf(piece), last)}`;
+    const text = isShownToo(last, textOf(piece)) ? `${said} is visible` : said;
+    // In "verify Ann and Bob are listed", the two pieces are one subject.
+    const shared = last?.verb === 'judge' && /\bare\b/.test(text) ? undefined : parseClause(text);
     const clause = forModel(piece);
     const goesOn = clause.verb === 'task' && !NEXT_ACTION.test(clause.text);
     if (shared) clauses.push({ ...shared, text, ...piece });
@@ -109,11 +124,29 @@ export function parseObjective(objective: string): Clause[] {
   const blanked = blankQuotations(source);
   const clauses: (Clause & Span)[] = [];
   for (const sentence of split(blanked, { start: 0, end: source.length }, SENTENCE_END)) {
-    for (const clause of parseSentence(source, blanked, sentence)) {
+    for (const clause of parseSentence(source, blanked, sentence, clauses.at(-1))) {
       const last = clauses.at(-1);
       if (clause.verb !== 'task' || last?.verb !== 'task') clauses.push(clause);
       else Object.assign(last, { end: clause.end, text: source.slice(last.start, clause.end).trim() });
     }
   }
-  return clauses.map(({ start: _start, end: _end, ...clause }) => clause);
+  return clauses.map(({ start, end, ...clause }) => {
+    const said = source.slice(start, end).trim();
+    return said === clause.text ? clause : { ...clause, said };
+  });
+}
+
+/** For each part of these clauses that the grammar does not cover, a line with the nearest wording that it does. */
+export function wordingsFor(clauses: readonly Clause[]): string[] {
+  return clauses.filter(needsModel).flatMap(({ text, verb }) => {
+    const blanked = blankQuotations(text);
+    const sentences = split(blanked, { start: 0, end: text.length }, SENTENCE_END);
+    const pieces = verb === 'judge' ? sentences : sentences.flatMap((sentence) => split(blanked, sentence, JOINT));
+    const unknown = pieces
+      .map(({ start, end }) => text.slice(start, end).trim())
+      .filter((piece) => !parseClause(piece));
+    return unknown.map(
+      (piece) => `  "${piece}" is outside the grammar. The nearest that it has: ${nearestWording(piece)}`,
+    );
+  });
 }

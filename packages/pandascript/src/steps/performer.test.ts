@@ -20,7 +20,7 @@ async function open(body: string, { engine = 'auto', routes = {}, variables = {}
     const clauses = parseObjective(objective);
     for (const [index, clause] of clauses.entries()) {
       expect(clause.verb, clause.text).not.toMatch(/task|judge/);
-      await performer.perform(clause, { run, signal: run.signal, next: clauses[index + 1] });
+      await performer.perform(clause, { run, signal: run.signal, later: clauses.slice(index + 1) });
     }
     return { ...run.state };
   }

@@ -20,6 +20,8 @@ export type PlannedClause = Clause & {
 
 export interface Plan {
   title: string;
+  /** The text of all its steps. */
+  source: string;
   auth?: string;
   clauses: PlannedClause[];
   warnings: string[];
@@ -52,7 +54,7 @@ export function namesStoredBy(clause: Clause): string[] {
 
 function passwordsIn(clause: Clause): string[] {
   if (clause.verb === 'login') return [clause.password];
-  if (clause.verb === 'type')
+  if (clause.verb === 'type' || clause.verb === 'set')
     return PASSWORD_FIELD.test(clause.element.name ?? clause.element.css ?? '') ? [clause.value] : [];
   if (!needsModel(clause)) return [];
   return PASSWORDS_IN_PROSE.flatMap((pattern) =>
@@ -94,13 +96,13 @@ function checkOrder(clauses: readonly PlannedClause[], options: PlanOptions): vo
 }
 
 async function read(target: string): Promise<Plan> {
-  if (!isMarkdownTest(target)) return { title: target, clauses: parseObjective(target), warnings: [] };
+  if (!isMarkdownTest(target)) return { title: target, source: target, clauses: parseObjective(target), warnings: [] };
   const { title, auth, steps, strays } = await readMarkdownTest(target);
   const clauses = steps.flatMap((place) => parseObjective(place.text).map((clause) => ({ ...clause, place })));
   const warnings = strays.map(
     ({ file, line }) => `${file}:${line} does not run, as it is not a list item. Start it with "- ".`,
   );
-  return { title, auth, clauses, warnings };
+  return { title, source: steps.map(({ text }) => text).join('\n'), auth, clauses, warnings };
 }
 
 export async function planOf(target: string, options: PlanOptions, secrets: Secrets): Promise<Plan> {
@@ -109,7 +111,18 @@ export async function planOf(target: string, options: PlanOptions, secrets: Secr
     throw new LpError('usage', 'The objective is empty.', {
       hint: 'Say what to do, such as "Open example.com and verify \'Example\' is visible".',
     });
-  if (options.url) plan.clauses.unshift({ verb: 'open', url: options.url, text: `Open ${options.url}` });
+  if (options.url) {
+    plan.clauses.unshift({ verb: 'open', url: options.url, text: `Open ${options.url}` });
+    plan.source = `Open ${options.url}\n${plan.source}`;
+  }
+  // With no page open, "Go to the Pricing page" is no link to click.
+  const [first] = plan.clauses;
+  if (
+    first &&
+    !options.cdpEndpoint &&
+    (first.verb === 'search' || (first.verb === 'click' && !/^(?:click|tap)/i.test(first.text)))
+  )
+    plan.clauses[0] = { verb: 'task', text: first.text, place: first.place };
   admitClauses(plan.clauses, secrets);
   checkOrder(plan.clauses, options);
   return plan;

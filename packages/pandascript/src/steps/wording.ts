@@ -3,10 +3,11 @@ import { isElement, nameOf, type PageElement, queryAll, titleOf, uniqueSelector,
 import { isPresent, shownText } from '../elements/names.js';
 import { squash } from '../text.js';
 import type { ElementKind, ElementRef } from './clause.js';
+import { quote } from './grammar/quotes.js';
 import { IS_KIND, isFormControl } from './kinds.js';
-import { elementsWithText, innermost, isInside, locate } from './locate.js';
-import { between } from './observe.js';
-import { quote } from './quotes.js';
+import { locate } from './locate.js';
+import { elementsWithText, innermost, isInside } from './scopes.js';
+import { between } from './sources.js';
 
 const KINDS: readonly ElementKind[] = [
   'button',

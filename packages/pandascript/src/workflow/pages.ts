@@ -34,3 +34,12 @@ export async function extract<const S extends ExtractSchema>(page: PlaywrightPag
   await ready(page);
   return (await pageBehind(page)).extract<ExtractSchema>(schema) as Promise<Extracted<S>>;
 }
+
+/** Waits until the page shows these whole words, or with `gone` until it does not. */
+export async function waitForText(
+  page: PlaywrightPage,
+  text: string,
+  options?: { gone?: boolean; timeout?: number },
+): Promise<void> {
+  await (await pageBehind(page)).waitForText(text, options);
+}

@@ -2,13 +2,12 @@
 
 import type { ExtractSchema } from '@lp/core';
 import type { ExtractField } from '@lp/core/readers';
+import type { Call as ToolCall } from '../lp/calls.js';
+import { CALLS } from '../lp/step.js';
 import { Call, Code, isIdentifier, printComment, printString, printValue } from './source.js';
 
-export interface WorkflowStep {
-  /** A tool's name, or `dblclick`. */
-  tool: string;
-  /** With `$LP_NAME` and `{{name}}` placeholders. */
-  args: Record<string, unknown>;
+/** A call with what a workflow needs to know of how it was made. */
+export interface WorkflowStep extends ToolCall {
   /** A unique selector for each frame on the way to the element, and then for the element. */
   locator?: string[];
   /** Its arguments are text, whatever they look like. */
@@ -17,6 +16,8 @@ export interface WorkflowStep {
   found?: string[];
   /** The tab that it happened in. */
   tab?: string;
+  /** For an upload, its element is a button that opens the file chooser. */
+  chooser?: boolean;
   /** The tab that it opened. */
   opens?: string;
   /** The step runs only once its tab is on this origin. */
@@ -121,58 +122,30 @@ class Printer {
     );
   }
 
-  #locator({ locator, args }: WorkflowStep): string {
+  #locator({ locator, args, tool }: Pick<WorkflowStep, 'locator' | 'args' | 'tool'>): string {
     const path = (locator ?? [args.selector]).map((selector) => printValue(this.filled(selector)));
     const frames = path.slice(0, -1).map((selector) => `.frameLocator(${selector})`);
-    // A selector that was not checked means the first visible match, as it does for lp's tools.
-    return `${this.page}${frames.join('')}.locator(${path.at(-1)})${locator ? '' : '.filter({ visible: true }).first()'}`;
+    // A selector that was not checked means the first visible match, as it does for lp's tools. A wait is for any.
+    const first = CALLS.get(tool)?.effect === 'read' ? '.first()' : '.filter({ visible: true }).first()';
+    return `${this.page}${frames.join('')}.locator(${path.at(-1)})${locator ? '' : first}`;
   }
 
   #callOf(step: WorkflowStep): Call | undefined {
     const { tool, args } = step;
-    const { page } = this;
-    const on = (method: string, ...values: unknown[]) =>
-      new Call(
-        `${this.#locator(step)}.${method}`,
-        values.map((value) => this.filled(value)),
-      );
-    const position = [args.x ?? 0, args.y ?? 0].map(Number).join(', ');
-    switch (tool) {
-      case 'goto':
-        return new Call(`${page}.goto`, [this.filled(args.url, true)]);
-      case 'back':
-        return new Call(`${page}.goBack`, []);
-      case 'click':
-      case 'dblclick':
-      case 'hover':
-        return on(tool);
-      case 'fill':
-      case 'selectOption':
-        return on(tool, args.value);
-      case 'setChecked':
-        return on(args.checked === false ? 'uncheck' : 'check');
-      case 'press':
-        return args.selector ? on(tool, args.key) : new Call(`${page}.keyboard.press`, [args.key]);
-      case 'upload':
-        return on('setInputFiles', args.path);
-      case 'scroll':
-        if (args.selector) return on('evaluate', new Code(`(element) => element.scrollTo(${position})`));
-        return new Call(`${page}.evaluate`, [new Code(`() => scrollTo(${position})`)]);
-      case 'waitForSelector':
-        if (step.locator) return on('waitFor', { state: 'attached', timeout: args.timeout });
-        return new Call(`${page}.waitForSelector`, [
-          this.filled(args.selector),
-          { state: 'attached', timeout: args.timeout },
-        ]);
-      case 'waitForScript':
-        return new Call(`${page}.waitForFunction`, [args.script]);
-      case 'screenshot':
-        return args.selector
-          ? on(tool, { path: args.path })
-          : new Call(`${page}.screenshot`, [{ path: args.path, fullPage: args.fullPage }]);
-      default:
-        return undefined;
+    if (tool === 'waitForText') {
+      this.imports.add(tool);
+      return new Call(tool, [new Code(this.page), this.filled(args.text), ...(args.gone ? [{ gone: true }] : [])]);
     }
+    const { step: forms, codeArgument } = CALLS.get(tool) ?? {};
+    const [method, ...values] = forms?.playwright?.(args) ?? [];
+    if (!method) return undefined;
+    const printed = values.map((value) => {
+      const { code, locator } = Object(value) as { code?: string; locator?: string };
+      if (code) return new Code(code);
+      if (locator) return new Code(this.#locator({ tool, args: { selector: locator } }));
+      return codeArgument ? value : this.filled(value, tool === 'goto');
+    });
+    return new Call(`${args.selector ? this.#locator(step) : this.page}.${method}`, printed);
   }
 
   #statement(start: string, call: Call, end = ';'): void {
@@ -203,7 +176,9 @@ class Printer {
     this.#isLiteral = step.literal ?? false;
     if (!this.#tabs.has(tab)) this.lines.push(`const ${this.#nameTab(tab)} = await page.context().newPage();`);
     this.page = this.#tabs.get(tab) as string;
-    if (['goto', 'back', 'evaluate', 'screenshot', 'scroll', 'waitForState'].includes(tool))
+    if (
+      ['goto', 'back', 'forward', 'reload', 'resize', 'evaluate', 'screenshot', 'scroll', 'waitForState'].includes(tool)
+    )
       this.waitUntilReady(tool === 'waitForState');
     if (origin) this.lines.push(`await ${this.page}.waitForURL((url) => url.origin === ${printString(origin)});`);
     if (tool === 'extract') {
@@ -222,10 +197,20 @@ class Printer {
       this.results.push(name);
       this.output[name] = new Call('z.unknown', []);
       this.#busy = true;
-    } else if (tool !== 'waitForState') {
+    } else if (step.chooser) {
+      const opening = [
+        new Call(`${this.page}.waitForEvent`, ['filechooser']),
+        new Call(`${this.#locator(step)}.click`, []),
+      ];
+      const chooser = `chooser${this.lines.length}`;
+      this.#statement(`const [${chooser}] = await `, new Call('Promise.all', [opening]));
+      this.#statement('await ', new Call(`${chooser}.setFiles`, [this.filled(args.path)]));
+      this.#busy = true;
+    } else if (tool !== 'waitForState' && tool !== 'tabs') {
       const call = this.#callOf(step);
       if (!call) this.lines.push(printComment(`Not recorded, as a workflow has no statement for it: ${tool}`));
-      else if (!opens) this.#statement('await ', call);
+      else if (!opens || !this.#plan.steps.some((later) => later.tab === opens))
+        this.#statement(tool === 'dialog' ? '' : 'await ', call);
       else {
         const popup = new Call(`${this.page}.waitForEvent`, ['popup']);
         this.#statement(`const [${this.#nameTab(opens)}] = await `, new Call('Promise.all', [[popup, call]]));

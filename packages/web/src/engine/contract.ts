@@ -1,4 +1,4 @@
-import type { LpError } from '@lp/base/errors';
+import { LpError } from '@lp/base/errors';
 import type { Limits } from '@lp/base/limits';
 import type { HeaderMap, NetRequest, NetResponse } from '@lp/net/types';
 import type { Snapshot } from '../read/snapshot.js';
@@ -20,14 +20,27 @@ export interface UploadFile {
 
 /** `Page` has already found the element, and checked that it is visible, enabled and of the right kind. */
 export type Action =
-  | { type: 'click' | 'hover'; handle: number }
+  | { type: 'click' | 'dblclick' | 'rightClick' | 'hover'; handle: number }
+  /** The two halves of a drag: the button goes down on one element, and comes up on another. */
+  | { type: 'grab' | 'drop'; handle: number }
+  /** Types key by key at the end of what the field holds. */
+  | { type: 'type'; handle: number; text: string }
   | { type: 'fill'; handle: number; value: string }
   /** `key` is in Playwright's form, such as `Enter`, `a` or `Control+a`. With no handle it goes to the focused element. */
   | { type: 'press'; handle?: number; key: string }
   /** `indexes` count the `option` descendants of the select. */
   | { type: 'select'; handle: number; indexes: number[] }
   | { type: 'upload'; handle: number; files: UploadFile[] }
+  /** Clicks an element, and gives the files to the chooser that this opens. */
+  | { type: 'choose'; handle: number; files: UploadFile[] }
+  | { type: 'resize'; handle?: undefined; width: number; height: number }
   | { type: 'scroll'; handle?: number; x: number; y: number };
+
+export const noChooserError = (url: string): LpError =>
+  new LpError('not_actionable', 'The element is not a file input, and opens no file chooser.', {
+    hint: 'Name the input[type=file], or the button that opens it.',
+    url,
+  });
 
 /**
  * Evidence that a page needs a dearer engine.
@@ -56,7 +69,7 @@ export type EngineEvent =
   /** An exception that the page did not catch. */
   | { type: 'pageerror'; text: string }
   | { type: 'dialog'; dialog: Dialog }
-  | { type: 'warning'; text: string }
+  | { type: 'warning'; text: string; code?: 'form_not_sent' }
   /** The top document called `window.close()`. The tab closes if a page opened it. */
   | { type: 'close' }
   /** The document can no longer be used: a limit was passed or its process died. Calls reject with `error`. */
@@ -167,8 +180,8 @@ export interface EngineDocument {
   evaluate(expression: string): Promise<EvaluateResult>;
   /** Tells the page that the user is leaving it, so that its unload handlers run. */
   leave?(): Promise<void>;
-  /** Goes one entry back if the engine holds that entry itself, and says whether it did. */
-  back(): Promise<boolean>;
+  /** Goes one entry back or forward if the engine holds that entry itself, and says whether it did. */
+  traverse(delta: -1 | 1): Promise<boolean>;
   close(): Promise<void>;
 }
 

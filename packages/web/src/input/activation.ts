@@ -92,6 +92,10 @@ function activationOf(element: PageElement, inside: PageElement[], how: Click): 
     });
   const type = inputType(element);
   if (type && isDisabled(element)) return function* () {};
+  if (type === 'file')
+    return ifAllowed(function* () {
+      yield { type: 'chooser', target: element };
+    });
   if (type === 'checkbox' || type === 'radio') return activateBox(element, type === 'radio');
   return buttonKind(element) && activateButton(element);
 }

@@ -35,6 +35,8 @@ export type Step =
   | { type: 'task'; steps: Steps }
   | { type: 'follow'; target: PageElement; href: string; inNewTab: boolean }
   | ({ type: 'submit'; target: PageElement; submitter: PageElement | undefined } & Submission)
+  /** A file input opens the file chooser. */
+  | { type: 'chooser'; target: PageElement }
   /** The form of this control was reset. */
   | { type: 'reset'; target: PageElement }
   /** The browser refused to send a form. `reason` ends a sentence. */

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
 import { LpError } from '@lp/core/base';
 import {
+  CALLS,
   gapFor,
-  isLost,
+  gapsIn,
   printRecording,
   printWorkflow,
   type Recorded,
@@ -38,29 +39,26 @@ export const variablesIn = (steps: WorkflowPlan['steps']): string[] => [
   ),
 ];
 
-/** A script has one current tab, which follows popups. It has no double click, and no way to quote a placeholder. */
-function scriptItems({ steps }: WorkflowPlan, format: Format, warn: (text: string) => void): Recorded[] {
-  const cannot = (what: string) => warn(`A .${format} script cannot ${what}. A .ts workflow can.`);
-  let current = steps[0]?.tab;
+/** A script has one current tab, which follows popups, and no way to quote a placeholder. */
+function scriptItems({ steps }: WorkflowPlan, format: 'lp' | 'js'): Recorded[] {
+  const tabs = [steps[0]?.tab];
+  let [current] = tabs;
   return steps.flatMap(({ tool, args, tab, opens, literal }): Recorded[] => {
-    const isElsewhere = tab !== current && tool !== 'goto';
+    const items: Recorded[] = [];
+    if (!tabs.includes(tab)) {
+      tabs.push(tab);
+      items.push({ tool: 'tabs', args: { action: 'new' } });
+    } else if (tab !== current) items.push({ tool: 'tabs', args: { action: 'select', index: tabs.indexOf(tab) } });
+    if (opens) tabs.push(opens);
     current = opens ?? tab;
-    if (isElsewhere) {
-      cannot('go back to an earlier tab, as this session did');
-      return [gapFor({ tool, args }, 'it was in another tab')];
-    }
-    if (literal) {
-      cannot(`hold text that looks like a placeholder, so one ${tool} is only a comment`);
-      return [gapFor({ tool, args }, 'its text looks like a placeholder')];
-    }
-    if (tool === 'dblclick') {
-      cannot('double-click');
-      return [gapFor({ tool, args }, 'a script cannot say it')];
-    }
-    if (isLost({ tool, args }, 'lp') && format === 'lp') cannot(`do this session's ${tool}, so that is only a comment`);
-    return [{ tool, args }];
+    if (literal) return [...items, gapFor({ tool, args }, 'its text looks like a placeholder')];
+    return [...items, CALLS.has(tool) ? { tool, args } : gapFor({ tool, args }, `.${format} cannot say it`)];
   });
 }
 
-export const printPlan = (plan: WorkflowPlan, format: Format, warn: (text: string) => void): string =>
-  format === 'ts' ? printWorkflow(plan) : printRecording(scriptItems(plan, format, warn), format);
+/** Warns of each step that the format cannot hold. */
+export function printPlan(plan: WorkflowPlan, format: Format, warn: (text: string) => void): string {
+  const code = format === 'ts' ? printWorkflow(plan) : printRecording(scriptItems(plan, format), format);
+  for (const { message } of gapsIn(code, plan.name)) warn(message);
+  return code;
+}

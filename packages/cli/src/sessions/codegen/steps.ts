@@ -1,24 +1,35 @@
 // From the log of what happened to the steps that do it again.
-import type { WorkflowStep } from '@lp/pandascript/internal';
+import { COMMANDS, type WorkflowStep } from '@lp/pandascript/internal';
 import type { ActionEntry } from '../record/entries.js';
 
-const NEEDS_ELEMENT = new Set(['click', 'dblclick', 'hover', 'fill', 'selectOption', 'setChecked', 'upload']);
+const needsElement = (action: string): boolean =>
+  [...COMMANDS.values()].some(
+    ({ call, parameters }) =>
+      call.name === action && parameters.some(({ name, isOptional }) => name === 'selector' && !isOptional),
+  );
 
 /** Whether `next` makes `step` needless: a person clicks a field before typing, and pauses while typing. */
 function isOvertaken(step: ActionEntry, next: ActionEntry): boolean {
   if (step.pageId !== next.pageId) return false;
   if (step.action === 'goto') return next.action === 'goto' && step.url === next.url;
   if (step.selector !== next.selector) return false;
-  if (step.action === 'click') return next.action === 'dblclick' || (next.action === 'fill' && step.source === 'user');
+  if (step.action === 'click' && !step.button)
+    return next.action === 'dblclick' || (next.action === 'fill' && step.source === 'user');
   return step.action === next.action && (step.action === 'fill' || step.action === 'selectOption');
 }
 
 export function stepsFrom(entries: readonly ActionEntry[], warn: (text: string) => void): WorkflowStep[] {
   const kept: ActionEntry[] = [];
   for (const entry of entries) {
-    if (!entry.success || entry.action === 'popup') continue;
-    if (NEEDS_ELEMENT.has(entry.action) && !entry.selector) {
-      warn(`A ${entry.action} at ${entry.ts} is left out, as its element was gone before lp could name it.`);
+    // Each entry says which tab it was in, so the changes of tab follow from that.
+    if (!entry.success || entry.action === 'popup' || entry.action === 'tabs') continue;
+    const last = kept.at(-1);
+    if (entry.chooser && !entry.selector && last?.action === 'click') {
+      kept.splice(-1, 1, { ...last, action: 'upload', path: entry.path, chooser: true });
+      continue;
+    }
+    if (needsElement(entry.action) && !entry.selector) {
+      kept.push({ ...entry, action: `${entry.action} on an element that was gone before lp could name it` });
       continue;
     }
     if (entry.action === 'upload' && entry.source === 'user')
@@ -28,14 +39,14 @@ export function stepsFrom(entries: readonly ActionEntry[], warn: (text: string) 
   }
   const popups = new Map(
     entries
-      .filter(({ action, opened }) => action === 'popup' && kept.some(({ pageId }) => pageId === opened))
+      .filter(({ action }) => action === 'popup')
       .map((popup) => [
-        kept.findLast(({ pageId, ts }) => pageId === popup.pageId && ts <= popup.ts),
+        kept.findLast(({ pageId, ts, action }) => pageId === popup.pageId && ts <= popup.ts && action !== 'dialog'),
         String(popup.opened),
       ]),
   );
   return kept.map((entry) => {
-    const { ts, pageId, action, source, success, duration, locator, literal, found, ...args } = entry;
-    return { tool: action, args, locator, literal, found, tab: pageId, opens: popups.get(entry) };
+    const { ts, pageId, action, source, success, duration, locator, literal, found, chooser, ...args } = entry;
+    return { tool: action, args, locator, literal, found, chooser, tab: pageId, opens: popups.get(entry) };
   });
 }

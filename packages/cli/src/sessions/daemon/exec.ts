@@ -19,17 +19,18 @@ export const exec: Handler<'exec'> = async (session, { code, diff, page: pageId 
   const readTree = async () => session.recorder.mask(await tab.tree({ signal }));
   const before = diff ? await readTree() : undefined;
 
-  const running = session
-    .surround(() => evaluate(code, SPIN_MS))
-    .catch((thrown) => {
-      if (/Execution was terminated/.test(String(thrown)))
-        throw new LpError('script_time_limit', `The code ran for ${SPIN_MS} ms without yielding.`, {
-          hint: 'Look for an endless loop.',
-        });
-      throw describeFailure(thrown, 'script_failed', 'See the page as it is now with lp snapshot.');
-    });
+  const run = () =>
+    session
+      .surround(() => evaluate(code, SPIN_MS))
+      .catch((thrown) => {
+        if (/Execution was terminated/.test(String(thrown)))
+          throw new LpError('script_time_limit', `The code ran for ${SPIN_MS} ms without yielding.`, {
+            hint: 'Look for an endless loop.',
+          });
+        throw describeFailure(thrown, 'script_failed', 'See the page as it is now with lp snapshot.');
+      });
   const value = session.recorder.maskValue(
-    toJson(await session.recorder.as('code', () => untilAborted(running, signal))),
+    toJson(await session.recorder.as('code', () => untilAborted(run(), signal))),
     { keys: true },
   );
   const text = typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? '');

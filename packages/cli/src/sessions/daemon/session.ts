@@ -3,10 +3,9 @@ import type { Browser, Page, PageEvent } from '@lp/core';
 import { LpError } from '@lp/core/base';
 import { playwrightOf } from '@lp/core/internal';
 import { Secrets, ToolContext } from '@lp/core/tools';
-import { lendPages } from '@lp/pandascript/internal';
+import { lendPages, refuseNodeWrites, surrounded } from '@lp/pandascript/internal';
 import { type RunBrowser, startRunBrowser } from '../../grids/index.js';
 import { firstTab, librettoVariables } from '../execute.js';
-import { refuseNodeWrites, surrounded } from '../playwright-code.js';
 import type { BrowserFlags, Reply, SessionConfig } from '../protocol.js';
 import { Logs } from '../record/logs.js';
 import { Recorder } from '../record/recorder.js';
@@ -67,7 +66,13 @@ export class Session {
       hide: (secret) => secrets.hide(secret),
       overrides: { onEvent: (event, page) => this.#onEvent(event, page) },
     });
-    const tools = new ToolContext({ browser: started.browser, caller: 'person', masksLogins: true, secrets });
+    const tools = new ToolContext({
+      browser: started.browser,
+      caller: 'person',
+      masksLogins: true,
+      tellsEffects: true,
+      secrets,
+    });
     this.#started = { ...started, tools };
     lendPages(started.browser);
     this.recorder.watchTools(tools, (page) => this.idOf(page));

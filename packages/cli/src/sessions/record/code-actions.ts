@@ -24,26 +24,47 @@ export interface CodeListener {
   password(value: string): void;
 }
 
-const isPath = (value: unknown) => typeof value === 'string';
+type Args = CodeAction['args'];
 
-/** For each method: the action's name, and its arguments from the method's second one and from its result. */
-const METHODS: Record<string, [action: string, args?: (given: unknown, result: unknown) => CodeAction['args']]> = {
-  click: ['click'],
+const pathsOf = (files: unknown): Args => ({
+  path: [files].flat().map((file) => (typeof file === 'string' ? file : Object(file).name)),
+});
+
+/** For each method of a frame: the action's name, and its arguments from the method's second one and from its result. */
+const METHODS: Record<string, [action: string, args?: (given: unknown, result: unknown) => Args]> = {
+  click: ['click', (options) => (Object(options).button === 'right' ? { button: 'right' } : {})],
   dblclick: ['dblclick'],
   hover: ['hover'],
+  dragAndDrop: ['drag'],
   check: ['setChecked', () => ({ checked: true })],
   uncheck: ['setChecked', () => ({ checked: false })],
   fill: ['fill', (value) => ({ value })],
+  type: ['type', (value) => ({ value })],
   press: ['press', (key) => ({ key })],
   selectOption: [
     'selectOption',
     (_, chosen) => ({ value: Array.isArray(chosen) && chosen.length === 1 ? chosen[0] : chosen }),
   ],
-  setInputFiles: [
-    'upload',
-    (files) => ({ path: [files].flat().map((file) => (isPath(file) ? file : Object(file).name)) }),
-  ],
+  setInputFiles: ['upload', pathsOf],
+  tap: ['a tap'],
+  dispatchEvent: ['an event that code dispatched'],
 };
+
+/** The same for the methods of a page, from their first argument. */
+const PAGE_METHODS: Record<string, [action: string, args?: (given: unknown) => Args]> = {
+  goBack: ['back'],
+  goForward: ['forward'],
+  reload: ['reload'],
+  setViewportSize: ['resize', (size) => ({ width: Object(size).width, height: Object(size).height })],
+};
+
+/** The name of what a pointer action did, given its options. One that no tool can repeat has words as its name. */
+function variantOf(action: string, options: unknown): string {
+  const { clickCount = 1, button, modifiers = [], position, sourcePosition, targetPosition } = Object(options);
+  if (button === 'middle' || clickCount > 2 || modifiers.length > 0 || position || sourcePosition || targetPosition)
+    return `${action} with ${JSON.stringify(options)}`;
+  return clickCount === 2 ? 'dblclick' : action;
+}
 
 async function describe(frame: Frame, selector: string): Promise<Pick<CodeAction, 'target' | 'isPassword'>> {
   const element = await frame.locator(selector).first().elementHandle();
@@ -63,7 +84,11 @@ export function watchCode(sample: Page, listener: CodeListener): void {
       async [name](this: This, ...given: unknown[]) {
         const end = listener.begin();
         if (!end) return original.apply(this, given);
-        const { before, after } = plan(this, given);
+        const { before, after, isLoggedFirst } = plan(this, given);
+        if (isLoggedFirst) {
+          end(await after(undefined));
+          return original.apply(this, given);
+        }
         await before;
         try {
           const result = await original.apply(this, given);
@@ -80,33 +105,58 @@ export function watchCode(sample: Page, listener: CodeListener): void {
 
   const frames = Object.getPrototypeOf(sample.mainFrame());
   for (const [name, [action, argsOf]] of Object.entries(METHODS))
-    wrap<Frame>(frames, name, (frame, [selector, given]) => {
+    wrap<Frame>(frames, name, (frame, [selector, given, options]) => {
       const asked = String(selector);
       const described = describe(frame, asked).then(
         (found) => {
-          if (action === 'fill' && found.isPassword) listener.password(String(given));
+          if ((action === 'fill' || action === 'type') && found.isPassword) listener.password(String(given));
           return found;
         },
         () => undefined,
       );
+      const place = action === 'drag' ? describe(frame, String(given)).catch(() => undefined) : undefined;
       return {
-        before: within(DESCRIBE_MS, described),
+        before: within(DESCRIBE_MS, Promise.all([described, place])),
         async after(result, failed) {
           const found = failed ? undefined : await within(DESCRIBE_MS, described);
           // A value whose field is unknown may be a password.
-          return { page: frame.page(), action, asked, args: found ? (argsOf?.(given, result) ?? {}) : {}, ...found };
+          const to = place && { to: (await within(DESCRIBE_MS, place))?.target?.selector };
+          const args = found ? { ...argsOf?.(given, result), ...to } : {};
+          const variant = variantOf(action, /click|hover/.test(name) ? given : options);
+          return { page: frame.page(), action: variant, asked, args, ...found };
         },
       };
     });
   wrap<Frame>(frames, 'goto', (frame, [url]) => ({
     after: () => ({ page: frame.page(), action: 'goto', args: { url } }),
   }));
-  wrap<Page>(Object.getPrototypeOf(sample), 'goBack', (page) => ({
-    after: () => ({ page, action: 'back', args: {} }),
-  }));
+  for (const [name, [action, argsOf]] of Object.entries(PAGE_METHODS))
+    wrap<Page>(Object.getPrototypeOf(sample), name, (page, [given]) => ({
+      after: () => ({ page, action, args: argsOf?.(given) ?? {} }),
+    }));
+
+  // These two have no class that Playwright exports, so each is taken hold of as it comes.
+  const pagePrototype = Object.getPrototypeOf(sample);
+  const { emit } = pagePrototype;
+  pagePrototype.emit = function (this: Page, event: string, subject: object, ...rest: unknown[]) {
+    if (event === 'filechooser')
+      wrap(subject, 'setFiles', (_, [files]) => ({
+        after: () => ({ page: this, action: 'upload', args: { ...pathsOf(files), chooser: true } }),
+      }));
+    // lp's own listener is the first, and accepts as a replay will.
+    if (event === 'dialog' && pagePrototype.listenerCount.call(this, event) > 1)
+      for (const answer of ['accept', 'dismiss'])
+        wrap(subject, answer, (_, [text]) => {
+          const args = { accept: answer === 'accept', ...(typeof text === 'string' && { text }), once: true };
+          return { isLoggedFirst: true, after: () => ({ page: this, action: 'dialog', args }) };
+        });
+    return emit.call(this, event, subject, ...rest);
+  };
 }
 
 interface Plan {
   before?: Promise<unknown>;
+  /** It happens within another action, and a replay needs it before that one. */
+  isLoggedFirst?: boolean;
   after(result: unknown, failed?: boolean): CodeAction | Promise<CodeAction>;
 }

@@ -1,22 +1,17 @@
 // The lines of a session's logs.
+import type { WorkflowStep } from '@lp/pandascript/internal';
 
 /** A line of actions.jsonl. The action's arguments, such as `selector` and `value`, stand beside these fields. */
-export interface ActionEntry {
+export interface ActionEntry extends Pick<WorkflowStep, 'locator' | 'found' | 'literal' | 'chooser'> {
   /** When it began. */
   ts: string;
   pageId: string;
-  /** A tool's name, `dblclick`, or `popup` for a tab that `pageId` opened. */
+  /** A tool's name, `popup` for a tab that `pageId` opened, or words for what no tool can do. */
   action: string;
   source: 'user' | 'agent';
   success: boolean;
   duration?: number;
   error?: string;
-  /** A unique selector for each frame on the way to the element, and then for the element. */
-  locator?: string[];
-  /** For an extract, the fields that held data. */
-  found?: string[];
-  /** Its arguments only look as if they held a placeholder. */
-  literal?: boolean;
   [argument: string]: unknown;
 }
 

@@ -8,11 +8,14 @@ export interface Sketch {
   isPassword: boolean;
 }
 
-/** `enter` says only that the user has come into a frame. */
+/** `enter` says only that the user has come into a frame, and a `drag` counts once a `drop` follows. */
 export const OBSERVED_ACTIONS = [
   'enter',
   'click',
   'dblclick',
+  'contextmenu',
+  'drag',
+  'drop',
   'hover',
   'setChecked',
   'fill',
@@ -139,6 +142,9 @@ export function observe(binding: string, sketchOf: typeof sketch, openersOf: typ
       element.matches('input, textarea, select, option, html, body') ||
       tell('dblclick', element.closest(CLICKABLE) ?? element),
   );
+  on('contextmenu', (element) => tell('contextmenu', element.closest(CLICKABLE) ?? element));
+  on('dragstart', (element) => tell('drag', element));
+  on('drop', (element) => tell('drop', element));
   on('input', (element) => {
     if (element instanceof HTMLSelectElement)
       tell(

@@ -82,17 +82,26 @@ export class Recorder {
     if (!isPassword && /\$\{?LP_|\{\{/.test(JSON.stringify(args))) return { ...args, literal: true };
     if (typeof url === 'string') return { url: this.#secrets.toPlaceholders(url) };
     if (typeof value !== 'string') return args;
-    return { value: isPassword ? this.#password(value) : this.#secrets.toPlaceholders(value) };
+    return { ...args, value: isPassword ? this.#password(value) : this.#secrets.toPlaceholders(value) };
   }
 
   watchTools(context: ToolContext, idOf: (page: Page) => string): void {
-    onToolStep(context, ({ tool, args, page }, { target, data }) => {
+    onToolStep(context, ({ tool, args, page, element }, { target, data }) => {
       this.#endTyping();
       const found = data === undefined ? undefined : fieldsWithData(data);
       const [, made] = /^\$(LP_PASSWORD(?:_\d+)?)$/.exec(String(args.value)) ?? [];
       if (made && process.env[made] === undefined) this.invented[made] ??= this.#secrets.expand(`$${made}`);
+      const chooser =
+        (tool === 'upload' && element && !['input', 'label'].includes(element.tagName ?? '')) || undefined;
       const head = { ts: this.#toolStartedAt.toISOString(), pageId: idOf(page), source: 'agent' } as const;
-      this.log(head, { action: tool, duration: Date.now() - this.#toolStartedAt.getTime(), ...args, ...target, found });
+      this.log(head, {
+        action: tool,
+        duration: Date.now() - this.#toolStartedAt.getTime(),
+        ...args,
+        ...target,
+        found,
+        chooser,
+      });
     });
   }
 

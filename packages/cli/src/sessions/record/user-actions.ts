@@ -40,6 +40,7 @@ export async function watchUser(page: Page, listen: Listen): Promise<void> {
   const paths = new WeakMap<Frame, Promise<string[]>>();
   const fields = new WeakMap<Frame, Pick<Seen, 'target' | 'isPassword'>>();
   let clickedAt = 0;
+  let dragged: Pick<Seen, 'target'> | undefined;
 
   function onMessage(frame: Frame, message: unknown): void {
     const { data } = MESSAGE.safeParse(message);
@@ -60,6 +61,15 @@ export async function watchUser(page: Page, listen: Listen): Promise<void> {
       });
       fields.set(frame, { target: target.catch(() => undefined), isPassword: sketched.isPassword });
     }
+    if (action === 'drag') dragged = fields.get(frame);
+    if (action === 'contextmenu') listen()({ action: 'click', args: { button: 'right' }, ...fields.get(frame) });
+    if (action === 'drop' && dragged) {
+      const { target } = dragged;
+      dragged = undefined;
+      const place = fields.get(frame)?.target ?? Promise.resolve(undefined);
+      listen()(place.then((to) => ({ action: 'drag', args: { to: to?.selector }, target })));
+    }
+    if (action === 'drag' || action === 'drop' || action === 'contextmenu') return;
     const only = Array.isArray(value) && value.length === 1 ? value[0] : value;
     listen()({
       action,
@@ -101,6 +111,7 @@ async function watchNavigations(page: Page, followsClick: () => boolean, listen:
     const index = last.entries.findIndex(({ id }) => id === entry.id);
     const isTyped = index < 0 && isNewDocument && !BY_THE_PAGE.has(entry.transitionType);
     if (index < 0 ? !isTyped : isPages || index === last.currentIndex) return undefined;
+    if (!isTyped && index === last.currentIndex + 1) return { action: 'forward', args: {} };
     if (!isTyped && index === last.currentIndex - 1) return { action: 'back', args: {} };
     const url = isTyped && /^https?:/.test(entry.userTypedURL) ? entry.userTypedURL : entry.url;
     return /^https?:/.test(url) ? { action: 'goto', args: { url } } : undefined;

@@ -1,5 +1,6 @@
-import { type Action, COVERED_MS } from '@lp/web/engine/contract';
-import type { ElementHandle, Page } from 'playwright-core';
+import { deferred, within } from '@lp/base/time';
+import { type Action, COVERED_MS, noChooserError, type UploadFile } from '@lp/web/engine/contract';
+import type { ElementHandle, FileChooser, Page } from 'playwright-core';
 
 const timeout = COVERED_MS;
 
@@ -19,6 +20,59 @@ function clickPoint(element: HTMLElement): HTMLElement | null {
   return [element, ...(element.labels ?? [])].find(reachable) ?? null;
 }
 
+/** Libraries start a drag only once the pointer has moved a little, and follow it only if it moves in steps. */
+const DRAG_STEPS = 5;
+const DRAG_START_PX = 6;
+/** How long a click may take to open the file chooser. */
+const CHOOSER_MS = 3000;
+
+async function centreOf(element: ElementHandle<HTMLElement>): Promise<[x: number, y: number]> {
+  await element.scrollIntoViewIfNeeded({ timeout });
+  const { x = 0, y = 0, width = 0, height = 0 } = (await element.boundingBox()) ?? {};
+  return [x + width / 2, y + height / 2];
+}
+
+async function grab(page: Page, element: ElementHandle<HTMLElement>): Promise<void> {
+  await element.hover({ timeout });
+  const [x, y] = await centreOf(element);
+  await page.mouse.down();
+  await page.mouse.move(x + DRAG_START_PX, y, { steps: 2 });
+}
+
+async function drop(page: Page, element: ElementHandle<HTMLElement>): Promise<void> {
+  try {
+    const [x, y] = await centreOf(element);
+    await page.mouse.move(x, y, { steps: DRAG_STEPS });
+    // The first move onto an element only enters it, and the second drags over it.
+    await page.mouse.move(x, y);
+  } finally {
+    await page.mouse.up();
+  }
+}
+
+/** Focusing a field leaves its caret at the start. */
+function focusAtEnd(field: HTMLElement): void {
+  if ((field.getRootNode() as Document).activeElement === field) return;
+  field.focus();
+  getSelection()?.modify('move', 'forward', 'documentboundary');
+}
+
+const payloadsOf = (files: UploadFile[]) =>
+  files.map(({ name, type, bytes }) => ({ name, mimeType: type, buffer: Buffer.from(bytes) }));
+
+async function choose(page: Page, element: ElementHandle<HTMLElement>, files: UploadFile[]): Promise<void> {
+  const opened = deferred<FileChooser>();
+  page.on('filechooser', opened.resolve);
+  try {
+    await click(element);
+    const chooser = await within(CHOOSER_MS, opened.promise);
+    if (!chooser) throw noChooserError(page.url());
+    await chooser.setFiles(payloadsOf(files), { timeout });
+  } finally {
+    page.off('filechooser', opened.resolve);
+  }
+}
+
 async function click(element: ElementHandle<HTMLElement>): Promise<void> {
   const point = await element.evaluateHandle(clickPoint);
   // `settle` waits for the navigation, under the caller's timeout.
@@ -30,6 +84,7 @@ async function click(element: ElementHandle<HTMLElement>): Promise<void> {
 export async function act(page: Page, action: Action, element: ElementHandle<HTMLElement> | undefined): Promise<void> {
   if (!element) {
     if (action.type === 'press') await page.keyboard.press(action.key);
+    if (action.type === 'resize') await page.setViewportSize({ width: action.width, height: action.height });
     if (action.type === 'scroll')
       await page.evaluate(([left, top]) => scrollTo({ left, top, behavior: 'instant' }), [action.x, action.y]);
     return;
@@ -37,6 +92,19 @@ export async function act(page: Page, action: Action, element: ElementHandle<HTM
   switch (action.type) {
     case 'click':
       return click(element);
+    case 'dblclick':
+      return element.dblclick({ timeout });
+    case 'rightClick':
+      return element.click({ button: 'right', timeout, noWaitAfter: true });
+    case 'grab':
+      return grab(page, element);
+    case 'drop':
+      return drop(page, element);
+    case 'type':
+      await element.evaluate(focusAtEnd);
+      return page.keyboard.type(action.text);
+    case 'choose':
+      return choose(page, element, action.files);
     case 'hover':
       return element.hover({ timeout });
     case 'fill':
@@ -49,10 +117,8 @@ export async function act(page: Page, action: Action, element: ElementHandle<HTM
         action.indexes.map((index) => ({ index })),
         { timeout, force: true },
       ));
-    case 'upload': {
-      const files = action.files.map(({ name, type, bytes }) => ({ name, mimeType: type, buffer: Buffer.from(bytes) }));
-      return element.setInputFiles(files, { timeout });
-    }
+    case 'upload':
+      return element.setInputFiles(payloadsOf(action.files), { timeout });
     case 'scroll':
       return element.evaluate(
         (node, [left, top]) => node.scrollTo({ left, top, behavior: 'instant' }),

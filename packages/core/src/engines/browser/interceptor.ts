@@ -45,6 +45,15 @@ const KEPT_CHALLENGES = 1000;
 const entriesOf = (headers: HeaderMap): { name: string; value: string }[] =>
   Object.entries(headers).flatMap(([name, lines]) => lines.split('\n').map((value) => ({ name, value })));
 
+/** A PDF viewer is no page to read, so the file is saved as it is where there is no viewer. */
+function asDownloadIfPdf(responseCode: number | undefined, headers: { name: string; value: string }[] = []) {
+  const valueIn = (wanted: string) => headers.find(({ name }) => name.toLowerCase() === wanted)?.value ?? '';
+  if (!/^application\/pdf\b/i.test(valueIn('content-type'))) return {};
+  const value = `attachment${/;.*/.exec(valueIn('content-disposition'))?.[0] ?? ''}`;
+  const others = headers.filter(({ name }) => name.toLowerCase() !== 'content-disposition');
+  return { responseCode, responseHeaders: [...others, { name: 'content-disposition', value }] };
+}
+
 /**
  * Pauses every request of a Chromium, and asks the tab that it belongs to what to do.
  * It works on the browser target because Playwright's routes miss redirect hops, and a page's own session misses
@@ -59,12 +68,14 @@ export class Interceptor {
   readonly #shared: boolean;
   /** A request that is challenged again has had a wrong password. */
   readonly #challenged = new Set<string>();
+  readonly #hasViewer: boolean;
   #enabled: Promise<void> | undefined;
 
   /** In a `shared` browser, requests that cannot be traced to lp are someone else's, and are left alone. */
-  constructor(browser: Browser, { shared }: { shared: boolean }) {
+  constructor(browser: Browser, { shared, hasViewer = false }: { shared: boolean; hasViewer?: boolean }) {
     this.#browser = browser;
     this.#shared = shared;
+    this.#hasViewer = hasViewer;
   }
 
   enable(): Promise<void> {
@@ -74,7 +85,12 @@ export class Interceptor {
 
   async #enable(): Promise<void> {
     const session = await this.#browser.newBrowserCDPSession();
-    session.on('Fetch.requestPaused', async ({ requestId, request, frameId, resourceType }) => {
+    session.on('Fetch.requestPaused', async (paused) => {
+      const { requestId, request, frameId, resourceType, responseStatusCode } = paused;
+      if (responseStatusCode ?? paused.responseErrorReason) {
+        const changes = asDownloadIfPdf(responseStatusCode, paused.responseHeaders);
+        return session.send('Fetch.continueResponse', { requestId, ...changes }).catch(() => {});
+      }
       const parts = request.postDataEntries?.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'));
       const decision = await this.#decide(session, {
         url: request.url,
@@ -102,7 +118,9 @@ export class Interceptor {
       const authChallengeResponse = { ...login, response: login ? 'ProvideCredentials' : 'Default' } as const;
       await session.send('Fetch.continueWithAuth', { requestId, authChallengeResponse }).catch(() => {});
     });
-    await session.send('Fetch.enable', { patterns: [{ urlPattern: '*' }], handleAuthRequests: true });
+    const documents = { resourceType: 'Document', requestStage: 'Response' } as const;
+    const patterns = [{ urlPattern: '*' }, ...(this.#hasViewer ? [documents] : [])];
+    await session.send('Fetch.enable', { patterns, handleAuthRequests: true });
   }
 
   async #ownerOf(session: CDPSession, frameId: string): Promise<{ owner?: Owner; fromPopup: boolean }> {

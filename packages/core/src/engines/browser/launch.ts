@@ -65,7 +65,11 @@ async function launch(executablePath: string, headed: boolean): Running['started
     .catch((error) => {
       throw launchError(executablePath, error);
     });
-  return { browser, interceptor: new Interceptor(browser, { shared: false }), gone: goneSignal(browser) };
+  return {
+    browser,
+    interceptor: new Interceptor(browser, { shared: false, hasViewer: !/headless[-_]shell/.test(executablePath) }),
+    gone: goneSignal(browser),
+  };
 }
 
 async function attach(endpoint: string): Promise<Connection> {

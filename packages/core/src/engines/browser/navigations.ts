@@ -1,5 +1,6 @@
 import { type LpError, messageOf } from '@lp/base/errors';
 import { within } from '@lp/base/time';
+import { isWrite } from '@lp/net/types';
 import { unsupportedType } from '@lp/web/html/source';
 import type { Page, Response } from 'playwright-core';
 import { isTopNavigation } from './activity.js';
@@ -11,6 +12,7 @@ import type { Commit, Visit } from './types.js';
 export class Navigations {
   /** Chromium has put its own error page in the place of a page that did not load. */
   showsFailure = false;
+  answersWrite = false;
   readonly #page: Page;
   readonly #traffic: Traffic;
   readonly #committed: (commit: Commit) => void;
@@ -46,6 +48,7 @@ export class Navigations {
       const response = this.#response;
       this.#response = undefined;
       this.showsFailure = !response && frame.url().startsWith('chrome-error:');
+      if (response) this.answersWrite = isWrite(response.request().method());
       if (response) committed({ url: this.url, status: response.status(), headers: response.headers() });
     });
   }

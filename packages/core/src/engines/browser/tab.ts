@@ -273,6 +273,7 @@ export class Tab implements ChromiumTab {
     try {
       await act(this.#page, action, element);
     } catch (error) {
+      if (error instanceof LpError) throw error;
       // The action itself may have closed the page, or led away from it.
       if (this.#page.isClosed() && this.playwright.browser.isConnected()) return;
       if (this.#broken(error) !== error) throw this.#broken(error);
@@ -300,13 +301,25 @@ export class Tab implements ChromiumTab {
     }
   }
 
-  async back(): Promise<boolean> {
+  async traverse(delta: -1 | 1): Promise<boolean> {
     const { currentIndex, entries } = await this.#channel.session.send('Page.getNavigationHistory');
-    if ((entries[currentIndex - 1]?.url ?? 'about:blank') === 'about:blank') return false;
-    await this.#page.goBack({ waitUntil: 'commit', timeout: 0 }).catch((error) => {
-      throw navigationError(entries[currentIndex - 1]?.url ?? '', messageOf(error));
+    const { url = 'about:blank' } = entries[currentIndex + delta] ?? {};
+    if (url === 'about:blank') return false;
+    await this.#page[delta < 0 ? 'goBack' : 'goForward']({ waitUntil: 'commit', timeout: 0 }).catch((error) => {
+      throw navigationError(url, messageOf(error));
     });
     return true;
+  }
+
+  get answersWrite(): boolean {
+    return this.#navigations.answersWrite;
+  }
+
+  async reload(): Promise<void> {
+    await this.takeState();
+    await this.#page.reload({ waitUntil: 'commit', timeout: 0 }).catch((error) => {
+      throw navigationError(this.url, messageOf(error));
+    });
   }
 
   async screenshot({ handle, fullPage }: { handle?: number; fullPage?: boolean }): Promise<Uint8Array> {

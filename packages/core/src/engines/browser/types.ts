@@ -88,6 +88,10 @@ export interface ChromiumTab extends EngineDocument {
   inEveryFrame(expression: string): Promise<void>;
   /** Resolves when the page has had the answers that a replay has let go. */
   takeAnswers(): Promise<void>;
+  /** Its document came in answer to a write, which a reload would send again. */
+  readonly answersWrite: boolean;
+  /** Resolves when the new document has taken over. */
+  reload(): Promise<void>;
   styledSnapshot(): Promise<Snapshot>;
   screenshot(options: { handle?: number; fullPage?: boolean }): Promise<Uint8Array>;
   pdf(): Promise<Uint8Array>;

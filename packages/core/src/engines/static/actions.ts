@@ -1,8 +1,8 @@
 // Runs the steps of input with no script to hear them.
 import { LpError } from '@lp/base/errors';
-import type { Action } from '@lp/web/engine/contract';
-import { chooseFiles, fill, pressOn, selectOptions } from '@lp/web/input/actions';
-import { clickWithMouse, hover } from '@lp/web/input/pointer';
+import { type Action, noChooserError } from '@lp/web/engine/contract';
+import { chooseFiles, fill, pressOn, selectOptions, typeKeys } from '@lp/web/input/actions';
+import { clickWithMouse, doubleClick, hover, rightClick } from '@lp/web/input/pointer';
 import type { Steps } from '@lp/web/input/steps';
 import type { PageElement } from '@lp/web/read/snapshot';
 import { documentOf, isElement } from '@lp/web/read/walk';
@@ -20,7 +20,7 @@ function elementOf(tab: Tab, handle: number): PageElement {
   });
 }
 
-function stepsOf(tab: Tab, action: Exclude<Action, { type: 'scroll' }>): Steps {
+function stepsOf(tab: Tab, action: Exclude<Action, { type: 'scroll' | 'resize' }>): Steps {
   if (action.type === 'press') {
     const target = action.handle === undefined ? undefined : elementOf(tab, action.handle);
     return pressOn(tab.enter(target && documentOf(target)), target, action.key);
@@ -30,6 +30,17 @@ function stepsOf(tab: Tab, action: Exclude<Action, { type: 'scroll' }>): Steps {
   switch (action.type) {
     case 'click':
       return clickWithMouse(landingOn(tab, element));
+    case 'dblclick':
+      return doubleClick(landingOn(tab, element));
+    case 'rightClick':
+      return rightClick(landingOn(tab, element));
+    case 'type':
+      return typeKeys(element, action.text);
+    case 'choose':
+      throw noChooserError(tab.root.url as string);
+    // With no script, a drag only moves the pointer.
+    case 'grab':
+    case 'drop':
     case 'hover':
       return hover({ element, x: 0, y: 0, offsetX: 0, offsetY: 0 });
     case 'fill':
@@ -58,8 +69,8 @@ async function run(tab: Tab, steps: Steps): Promise<void> {
 }
 
 export async function act(tab: Tab, action: Action): Promise<void> {
-  // Nothing that can be read depends on the scroll position.
-  if (action.type === 'scroll') return;
+  // Nothing that can be read depends on the scroll position, and the window's size is the readers' to know.
+  if (action.type === 'scroll' || action.type === 'resize') return;
   await run(tab, stepsOf(tab, action));
   tab.changed();
 }

@@ -20,6 +20,8 @@ export async function openStatic(source: DocumentSource, host: DocumentHost, roo
     return { openRequests: Array.from(tab.loading.values(), ({ url }) => ({ url, kind: 'frame' as const })) };
   }
 
+  const ahead = { entries: [] as typeof tab.history, depth: 0 };
+
   return {
     engine: 'static',
     get url() {
@@ -47,10 +49,15 @@ export async function openStatic(source: DocumentSource, host: DocumentHost, roo
         url: tab.root.url,
       });
     },
-    async back() {
-      const undo = tab.history.pop();
-      if (!undo) return false;
-      undo();
+    async traverse(delta) {
+      // A new entry since the last step ends the way forward.
+      if (tab.history.length !== ahead.depth) ahead.entries = [];
+      const [from, to] = delta < 0 ? [tab.history, ahead.entries] : [ahead.entries, tab.history];
+      const swap = from.pop();
+      if (!swap) return false;
+      swap();
+      to.push(swap);
+      ahead.depth = tab.history.length;
       tab.changed();
       return true;
     },

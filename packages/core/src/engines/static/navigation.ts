@@ -79,10 +79,17 @@ async function loadFrame(tab: Tab, frame: PageElement, request: Request, replace
   }
   if (!isWanted()) return;
   tab.loading.delete(frame);
-  const previous = frame.frame;
-  if (loaded && !replace) tab.history.push(() => Object.assign(frame, { frame: previous }));
+  if (loaded && !replace) tab.history.push(swapping(frame, 'frame'));
   if (loaded) showInFrame(tab, frame, loaded);
   tab.wake();
+}
+
+/** A function that swaps a property with the value that it has now. */
+function swapping<T>(owner: T, key: keyof T): () => void {
+  let other = owner[key];
+  return () => {
+    [owner[key], other] = [other, owner[key]];
+  };
 }
 
 function scheduleRefresh(tab: Tab, document: PageRoot, { seconds, url }: Refresh): void {
@@ -110,7 +117,7 @@ export function navigate(tab: Tab, document: PageRoot, request: Request, replace
     request.url.includes('#') &&
     withoutFragment(request.url) === withoutFragment(from)
   ) {
-    if (!replace) tab.history.push(() => Object.assign(document, { url: from }));
+    if (!replace) tab.history.push(swapping(document, 'url'));
     document.url = request.url;
     revealFragment(document);
     tab.changed();

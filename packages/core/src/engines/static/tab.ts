@@ -8,7 +8,7 @@ import { setUserState } from '@lp/web/tree/mutate';
 export class Tab {
   readonly host: DocumentHost;
   readonly root: PageRoot;
-  /** Each entry takes back one fragment or frame navigation. */
+  /** Each entry takes back one fragment or frame navigation, and makes it again when it is next called. */
   readonly history: (() => void)[] = [];
   readonly files = new WeakMap<PageElement, UploadFile[]>();
   /** The URL that each frame is loading. */
@@ -108,7 +108,7 @@ export class Tab {
   }
 
   refuseForm(reason: string): void {
-    this.warn(`The form was not sent: ${reason}.`);
+    this.host.emit({ type: 'warning', code: 'form_not_sent', text: `The form was not sent: ${reason}.` });
   }
 
   warn(text: string): void {

@@ -1,5 +1,6 @@
 // Carries out the steps that the kernel takes for a click, a key, a change of focus and the like.
 import type { DetailOf, StartName, WireStep } from '../../kernel/input.js';
+import type { DataTransfer } from '../apis/data-transfer.js';
 import { ask, parseJson, plainJson } from '../bridge.js';
 import { scrollByPages } from '../layout/scrolling.js';
 import { signal } from '../report.js';
@@ -17,9 +18,23 @@ import { NUMBER, OWNER, STATE } from './slots.js';
 
 const submission = lazy(() => require('./forms/submission.js') as typeof import('./forms/submission.js'));
 
+const transfers = lazy(() => require('../apis/data-transfer.js') as typeof import('../apis/data-transfer.js'));
+
 const ELEMENT_MEMBERS = ['relatedTarget', 'submitter', 'source'];
 
 const elementAt = (number: number) => nodeAt(number) as Element;
+
+let transfer: DataTransfer | undefined;
+
+/** The events of one drag share their data. */
+function transferFor(eventName: string): DataTransfer | undefined {
+  if (eventName === 'dragstart')
+    transfer = Object.assign(new (transfers().DataTransfer)(), { effectAllowed: 'uninitialized' });
+  return transfer;
+}
+
+/** The file input that last opened the file chooser. */
+export const chooser: { input?: Element } = {};
 
 function send({
   target: number,
@@ -32,6 +47,7 @@ function send({
   const target = nodeAt(number) as Node;
   const init: Record<string, unknown> = { ...members, view: target[OWNER].defaultView };
   for (const key of ELEMENT_MEMBERS) if (typeof init[key] === 'number') init[key] = nodeAt(init[key]);
+  if (kind === 'DragEvent') init.dataTransfer = transferFor(name);
   const event = new (kind ? eventType(kind) : Event)(name, init);
   if (targetRange) {
     const [start, end] = targetRange;
@@ -49,6 +65,7 @@ function carryOut(step: Exclude<WireStep, { type: 'done' | 'event' | 'pageClick'
   if (step.type === 'task') inTask(() => drive(step.steps));
   else if (step.type === 'follow') followLink(elementAt(step.target), step.href, step.inNewTab);
   else if (step.type === 'submit') submission().send(elementAt(step.target), nodeAt(step.submitter ?? 0), step);
+  else if (step.type === 'chooser') chooser.input = elementAt(step.target);
   else if (step.type === 'reset') submission().resetControl(elementAt(step.target));
   else if (step.type === 'scrollPage') scrollByPages(step.pages);
   else if (step.type === 'signal') signal('certain', step.reason);

@@ -10,6 +10,7 @@ import { settle } from '../nodes/reactions.js';
 import { setText } from '../nodes/tree.js';
 import { attr, elementById, textOf } from '../nodes/walk.js';
 import { NUMBER } from '../slots.js';
+import { chooser } from '../steps.js';
 import { typeOf } from './association.js';
 import { listed } from './validity.js';
 import {
@@ -131,7 +132,9 @@ export const input = behaviour(listed, textField, {
   stepDown(count = 1) {
     stepBy(this, -count);
   },
-  showPicker() {},
+  showPicker(this: Element) {
+    if (typeOf(this) === 'file') chooser.input = this;
+  },
 });
 
 export const textarea = behaviour(listed, textField, {

@@ -1,31 +1,25 @@
 // Runs each clause in the cheapest way that is right: from the cache, by the grammar, or by a model.
 import { LpError, messageOf, toLpError } from '@lp/core/base';
 import type { ToolContext } from '@lp/core/tools';
-import {
-  ACTIONS,
-  type Clause,
-  describeElement,
-  isCheck,
-  type Meaning,
-  namesStoredBy,
-  needsModel,
-  Performer,
-  type Plan,
-  type PlannedClause,
-  placed,
-  type Run,
-  Unresolved,
-  wordEvidence,
-} from '@lp/pandascript/internal';
-import { DEFAULT_MAX_STEPS } from '../agent/flags.js';
-import type { Model } from '../agent/model.js';
-import { openModelFor } from '../agent/open.js';
-import { hasModel } from '../agent/providers.js';
-import { usageLine } from '../agent/usage.js';
+import type { Run, StepInfo } from '../run/run.js';
+import { type Clause, isCheck, type Meaning, needsModel } from '../steps/clause.js';
+import { Unresolved } from '../steps/finder.js';
+import { describeElement } from '../steps/locate.js';
+import { actionOfClause, Performer } from '../steps/performer.js';
+import { namesStoredBy, type Plan, type PlannedClause, placed } from '../steps/plan.js';
+import { wordEvidence } from '../steps/wording.js';
 import type { CachedLine, RunCache } from './cache.js';
-import type { RunFlags } from './flags.js';
-import type { ModelOutcome, Workbench } from './model-step.js';
-import { evidenceClause, replay } from './replay.js';
+import { evidenceClause, replayCached } from './cached-steps.js';
+import type { AskModel, ModelOutcome } from './model.js';
+
+export interface RunnerOptions {
+  session: ToolContext;
+  run: Run;
+  cache: RunCache;
+  /** Absent when there is no model. */
+  askModel?: AskModel;
+  maxSteps?: number;
+}
 
 /** How many clauses on either side of its own a model is shown. */
 const CONTEXT_CLAUSES = 8;
@@ -34,22 +28,18 @@ const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ?
 const whereOf = ({ place }: PlannedClause) => (place ? { line: place.line } : {});
 
 export class PlanRun {
-  readonly #bench: Omit<Workbench, 'model'>;
-  #model: Model | undefined;
-  #modelSteps = 0;
+  readonly #bench: RunnerOptions & { performer: Performer };
   #summary: string | undefined;
+  #asked = false;
   #replayed = false;
   #missed = false;
 
   constructor(
     private readonly plan: Plan,
-    private readonly cache: RunCache,
-    private readonly flags: RunFlags,
-    session: ToolContext,
-    run: Run,
+    options: RunnerOptions,
   ) {
-    for (const { text } of plan.clauses) session.secrets.nameSitesIn(text);
-    this.#bench = { session, run, performer: new Performer(session) };
+    for (const { text } of plan.clauses) options.session.secrets.nameSitesIn(text);
+    this.#bench = { ...options, performer: new Performer(options.session) };
   }
 
   async run(): Promise<{ summary: string }> {
@@ -62,46 +52,51 @@ export class PlanRun {
         });
     } finally {
       run.describe({
-        cache: this.flags.cache === false || !(this.#missed || this.#replayed) ? 'off' : this.#missed ? 'miss' : 'hit',
+        cache: this.#bench.cache.isOff || !(this.#missed || this.#replayed) ? 'off' : this.#missed ? 'miss' : 'hit',
       });
-      if (this.#model) run.note(usageLine(this.#model.usage));
     }
-    const saved = await this.cache
+    const saved = await this.#bench.cache
       .save()
       .catch((error) => run.note(`The run was not cached. ${messageOf(error)}`, 'warn'));
-    if (saved) run.note(`Cached as ${this.cache.path}`);
+    if (saved) run.note(`Cached as ${this.#bench.cache.path}`);
     const stored = Object.keys(run.state).map((name) => `'${name}'`);
     const passed = `Passed ${plural(run.steps, 'step')}${stored.length > 0 ? ` and stored ${stored.join(', ')}` : ''}.`;
     return { summary: this.#summary ?? passed };
   }
 
   async #runClause(clause: PlannedClause, index: number): Promise<void> {
-    const { maxSteps } = this.flags;
+    const { maxSteps } = this.#bench;
     if (maxSteps && this.#bench.run.steps >= maxSteps)
       throw new LpError('budget', `The run used up its ${plural(maxSteps, 'step')} before "${clause.text}".`, {
         hint: 'Raise --max-steps, or split the run.',
       });
     this.#summary = undefined;
-    const cached = this.cache.linesFor(index);
+    const cached = this.#bench.cache.linesFor(clause);
     if (cached) return this.#replay(clause, index, cached);
-    if (clause.verb === 'judge') return this.#judge(clause, index);
-    if (needsModel(clause)) return this.#delegate(clause, index);
+    const { askModel, performer, run } = this.#bench;
+    const byModel = () => (isCheck(clause) ? this.#judge(clause, index) : this.#delegate(clause, index));
+    if (needsModel(clause) || (askModel && (await performer.checker.mayDescribe(clause, run.signal)))) return byModel();
     try {
-      await this.#perform(clause, whereOf(clause), this.plan.clauses[index + 1]);
+      await this.#perform(clause, whereOf(clause), this.plan.clauses.slice(index + 1));
     } catch (error) {
-      if (!(error instanceof Unresolved) || !hasModel(this.flags)) throw error;
-      await (isCheck(clause) ? this.#judge(clause, index) : this.#delegate(clause, index));
+      if (!(error instanceof Unresolved) || !askModel) throw error;
+      await byModel();
     }
   }
 
-  async #perform(clause: Meaning & { text: string }, where: { line?: number }, next?: Clause): Promise<void> {
+  async #perform(
+    clause: Meaning & { text: string },
+    where: Pick<StepInfo, 'line' | 'cached'>,
+    later?: Clause[],
+  ): Promise<void> {
     const { run, performer, session } = this.#bench;
     // Once a model has had its say, the current page may be one that the user never chose.
-    const isLed = this.#model !== undefined || this.#replayed;
+    const isLed = this.#asked || this.#replayed;
     // Until the field is found, nobody knows whether the value is a password.
-    const remark = clause.verb === 'type' ? `Type into ${describeElement(clause.element)}` : clause.text;
-    await run.step({ action: ACTIONS[clause.verb], remark, ...where }, async (info) => {
-      if (isLed && (clause.verb === 'type' || clause.verb === 'login'))
+    const remark =
+      clause.verb === 'type' || clause.verb === 'set' ? `Type into ${describeElement(clause.element)}` : clause.text;
+    await run.step({ action: actionOfClause(clause), remark, ...where }, async (info) => {
+      if (isLed && ('value' in clause || clause.verb === 'login' || clause.verb === 'dialog'))
         for (const secret of session.secrets.secretsIn(
           session.secrets.toPlaceholders(clause.text, { secretsOnly: true }),
         ))
@@ -109,8 +104,8 @@ export class PlanRun {
       info.remark = await performer.perform(clause, {
         run,
         signal: run.signal,
-        next,
-        hasModel: hasModel(this.flags),
+        later,
+        hasModel: this.#bench.askModel !== undefined,
       });
     });
     if (!isLed || clause.verb === 'open') session.secrets.nameSite((await session.page()).url);
@@ -118,14 +113,18 @@ export class PlanRun {
 
   async #replay(clause: PlannedClause, index: number, lines: CachedLine[]): Promise<void> {
     this.#replayed = true;
-    const { done, healed, drift } = await replay(lines, whereOf(clause), this.#bench);
-    if (drift && hasModel(this.flags)) return this.#delegate(clause, index, done);
+    const { session: context, run } = this.#bench;
+    const where = whereOf(clause);
+    const { done, healed, drift } = await replayCached(lines, { context, run, ...where }, (reading) =>
+      this.#perform(reading, { ...where, cached: true }),
+    );
+    if (drift && this.#bench.askModel) return this.#delegate(clause, index, done);
     if (drift)
       throw new LpError(drift.code, `A cached step of "${clause.text}" failed: ${drift.message}`, {
         hint: 'If the app changed on purpose, run this once with a model key set.',
         url: drift.url,
       });
-    if (healed) this.cache.set(index, done);
+    if (healed) this.#bench.cache.set(clause, done);
   }
 
   async #judge(clause: PlannedClause, index: number): Promise<void> {
@@ -161,14 +160,18 @@ export class PlanRun {
           ? undefined
           : 'nothing on the page proves that it worked; add a Verify step');
     const assertions = outcome.evidence.flatMap((shown) => wordEvidence(shown) ?? []).map((text) => ({ text }));
-    this.cache.set(index, reason ? undefined : [...steps, ...assertions]);
-    if (reason && this.flags.cache !== false)
+    this.#bench.cache.set(clause, reason ? undefined : [...steps, ...assertions]);
+    if (reason && !this.#bench.cache.isOff)
       this.#bench.run.note(`"${clause.text}" will need the model again: ${reason}.`);
   }
 
   async #ask(clause: PlannedClause, index: number, done: CachedLine[]): Promise<ModelOutcome> {
-    const { run, session } = this.#bench;
-    this.#model ??= await openModelFor({ context: session, run }, this.flags, `"${clause.text}"`);
+    const { askModel, performer } = this.#bench;
+    if (!askModel)
+      throw new LpError('no_model', `"${clause.text}" needs a model, as its cached steps were for other values.`, {
+        hint: 'Run it once with a model key set.',
+      });
+    this.#asked = true;
     const list = (heading: string, items: readonly { text: string }[]) =>
       items.length > 0 ? [heading, ...items.map(({ text }) => `- ${text}`)].join('\n') : [];
     const { clauses } = this.plan;
@@ -181,18 +184,7 @@ export class PlanRun {
       list('These steps of your part have just run. Go on from there, and do not repeat them:', done),
       list('Later parts, which are not yours:', clauses.slice(index + 1, index + 1 + CONTEXT_CLAUSES)),
     ];
-    const { maxSteps } = this.flags;
-    const { askModel } = await import('./model-step.js');
-    const outcome = await askModel(
-      {
-        prompt: prompt.flat().join('\n\n'),
-        isJudgement,
-        stores: namesStoredBy(clause).filter((name) => !done.some(({ text }) => text.endsWith(` as '${name}'`))),
-        maxSteps: maxSteps ? maxSteps - run.steps : DEFAULT_MAX_STEPS - this.#modelSteps,
-      },
-      { ...this.#bench, model: this.#model },
-    );
-    this.#modelSteps += outcome.steps;
-    return outcome;
+    const stores = namesStoredBy(clause).filter((name) => !done.some(({ text }) => text.endsWith(` as '${name}'`)));
+    return askModel(clause.text, { prompt: prompt.flat().join('\n\n'), isJudgement, stores }, performer);
   }
 }
