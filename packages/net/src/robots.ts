@@ -16,6 +16,8 @@ const TIMEOUT_MS = 10_000;
 export interface Robots {
   /** Undefined when the URL may be fetched. */
   refusal(url: URL): LpError | undefined;
+  /** The file itself could not be read, so a refusal holds only for now. */
+  isUnreachable?: true;
   crawlDelayMs: number;
   sitemaps: string[];
   expiresAt: number;
@@ -104,6 +106,7 @@ export function parseRobots(origin: string, text: string, token: string): Robots
 
 const unreachable = (error: LpError): Robots => ({
   refusal: () => error,
+  isUnreachable: true,
   crawlDelayMs: 0,
   sitemaps: [],
   expiresAt: Date.now() + RETRY_MS,

@@ -1,6 +1,5 @@
 import { tryUrl } from '@lp/net/url';
 import type { Frontier } from './frontier.js';
-import { robotsFailed } from './retry.js';
 import { keyOf, keyOfTask, LinkRules } from './scope.js';
 import { leadsDeeper, sessionlessKey } from './traps.js';
 import type { CrawlPolicy, CrawlResult, Outcome, Skip, SkipReason, Step, Task, Witness } from './types.js';
@@ -65,7 +64,7 @@ export class Findings {
   #skipReason(task: Task, outcome: Outcome, finalKey: string, sameAs: string | undefined): SkipReason | undefined {
     const { error, status, url, links = [] } = outcome.result;
     if (!task.seed || task.isSitemap) return undefined;
-    if (error?.code === 'robots' && status === null && !robotsFailed(outcome)) return 'robots';
+    if (error?.code === 'robots' && status === null && !outcome.robotsFailed) return 'robots';
     if (error?.code === 'unsupported_type') return 'not_a_page';
     if (error?.code === 'logged_out') return undefined;
     if (this.#frontier.isDone(finalKey)) return 'duplicate';

@@ -15,20 +15,13 @@ export function parseRetryAfter(header: string | undefined, now = Date.now()): n
   return Number.isNaN(ms) ? undefined : Math.max(0, ms);
 }
 
-/** robots.txt itself could not be read, as opposed to a rule in it forbidding the page. */
-export const robotsFailed = ({ result: { error } }: Outcome): boolean =>
-  error?.code === 'robots' && error.message.endsWith('for now.');
-
 /** Milliseconds until the next try, if there is one, and how long the whole host is left alone. */
 export function planRetry(outcome: Outcome, retriesMade: number, retries: number): { again?: number; pause?: number } {
   const { status, error, retryAfter } = outcome.result;
   // A page that came and then ran out of time would only do so again.
   const wasSilent = error?.code === 'timeout' && status === null;
   const mayPass =
-    wasSilent ||
-    PASSING_STATUSES.has(status ?? 0) ||
-    (error && PASSING_FAULTS.has(error.code)) ||
-    robotsFailed(outcome);
+    wasSilent || PASSING_STATUSES.has(status ?? 0) || (error && PASSING_FAULTS.has(error.code)) || outcome.robotsFailed;
   const asked = parseRetryAfter(retryAfter);
   if (!mayPass || (asked ?? 0) > LONGEST_WAIT_MS) return {};
   const wait = asked ?? Math.min(FIRST_WAIT_MS * 2 ** retriesMade, LONGEST_BACKOFF_MS);

@@ -104,6 +104,8 @@ export interface Outcome {
   witness?: Witness;
   /** The crawl has lost its login, and must stop. */
   lostLogin?: boolean;
+  /** robots.txt itself could not be read, as opposed to a rule in it forbidding the page. */
+  robotsFailed?: boolean;
   /** From robots.txt, in milliseconds. */
   crawlDelay?: number;
   /** The page sent a write, which loading it again would repeat. */

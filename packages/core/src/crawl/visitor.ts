@@ -63,16 +63,18 @@ export class Visitor {
   readonly visit = async (task: Task, signal: AbortSignal, beforeWrite?: () => void): Promise<Outcome> => {
     const network = this.#network;
     const result = emptyResult(withoutLogin(task.url));
+    const failure = (error: unknown): Outcome => ({ result: { ...result, error: toLpError(error).toJSON() } });
     try {
       const url = await this.#admit(task);
       const outcome = task.isSitemap
-        ? await this.#sitemap(url, result, signal)
+        ? await this.#sitemap(url, result, signal).catch(failure)
         : await this.#page(url, task, signal, beforeWrite);
-      if (network.options.obeyRobots && isHttp(url) && outcome.result.status !== null)
-        outcome.crawlDelay = (await network.robots(url)).crawlDelayMs;
-      return outcome;
+      const { status, error } = outcome.result;
+      if (!network.options.obeyRobots || !isHttp(url) || (status === null && error?.code !== 'robots')) return outcome;
+      const robots = await network.robots(url);
+      return { ...outcome, crawlDelay: robots.crawlDelayMs, robotsFailed: status === null && robots.isUnreachable };
     } catch (error) {
-      return { result: { ...result, error: toLpError(error).toJSON() } };
+      return failure(error);
     }
   };
 

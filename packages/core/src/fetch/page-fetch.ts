@@ -137,7 +137,7 @@ export class PageFetch {
     if (!result || needsTab) return undefined;
     this.#hasScripts = result.hasScripts;
     state.emit({ type: 'navigation', url: source.url, status: source.status, engine: 'static' });
-    for (const warning of result.warnings) state.warn(warning);
+    for (const warning of result.warnings) state.warn('nothing_matched', warning);
     return result.answer;
   }
 

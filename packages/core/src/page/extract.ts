@@ -16,7 +16,7 @@ export async function extract(driver: Driver, schema: ExtractSchema): Promise<Re
       const { data, warnings } = extractFrom(snapshot, schema);
       const nothing = emptyFields(data).length === Object.keys(data).length;
       if (nothing && (await driver.moveIfSuspect('nothing matched'))) continue;
-      for (const warning of warnings) driver.tab.state.warn(warning);
+      for (const warning of warnings) driver.tab.state.warn('nothing_matched', warning);
       return data;
     } catch (error) {
       const missing = error instanceof LpError && error.code === 'required_missing';

@@ -47,8 +47,10 @@ export class Patience {
     if (sign) return `${sign} to go away`;
     for (const name of this.#signs) endlessWaits.waitedFor(name, { wentAway: false });
 
-    if (slow) this.#state.warn(`${slow.url} did not answer, so lp takes it for a long poll and reads past it.`);
-    else if (isAtWork || this.#signs.length) this.#state.warn('The page never came to rest, so it was read as it was.');
+    if (slow)
+      this.#state.warn('long_poll', `${slow.url} did not answer, so lp takes it for a long poll and reads past it.`);
+    else if (isAtWork || this.#signs.length)
+      this.#state.warn('never_idle', 'The page never came to rest, so it was read as it was.');
     return undefined;
   }
 

@@ -1,6 +1,6 @@
 import { type ErrorCode, LpError, messageOf, toLpError } from '@lp/base/errors';
 import type { NetRequest, NetResponse, RequestKind, RequestRecord } from '@lp/net/types';
-import type { DialogAnswer, EngineEvent, EngineName } from '@lp/web/engine/contract';
+import type { DialogAnswer, EngineEvent, EngineName, WarningCode } from '@lp/web/engine/contract';
 import type { WebStorage } from '../engines/storage.js';
 import type { BrowserContext } from './context.js';
 import { watched } from './tape.js';
@@ -70,10 +70,10 @@ export class TabState {
   }
 
   /** Each warning is given once for a document. */
-  warn(text: string): void {
+  warn(code: WarningCode, text: string): void {
     if (this.#warned.has(text)) return;
     this.#warned.add(text);
-    this.emit({ type: 'warning', text });
+    this.emit({ type: 'warning', code, text });
   }
 
   escalated(to: EngineName, reason: string): void {
@@ -103,7 +103,7 @@ export class TabState {
   /** Takes what an engine reports for the user. */
   heard(event: EngineEvent): void {
     if (event.type === 'warning') {
-      if (this.replaying) this.warn(event.text);
+      if (this.replaying) this.warn(event.code, event.text);
       else this.emit(event);
     } else if (event.type === 'dialog' && !this.#isRepeat(`dialog ${event.dialog.message}`))
       this.emit({ ...event, accepted: this.dialogAnswer.accept });
@@ -144,7 +144,7 @@ export class TabState {
         }),
       );
     else if (LP_REFUSALS.has(error.code) || GUARDS.has(error.code))
-      this.warn(`Content may be missing. ${error.message}`);
+      this.warn('request_refused', `Content may be missing. ${error.message}`);
   }
 
   /** The user chose the engine, and so asked for its answer. */
@@ -154,7 +154,10 @@ export class TabState {
 
   /** Tells of a reason to move up that a pinned engine does not act on. */
   mayDiffer(reason: string): void {
-    this.warn(`The result may differ from Chrome's: ${reason}, and the engine is pinned to ${this.context.mode}.`);
+    this.warn(
+      'engine_pinned',
+      `The result may differ from Chrome's: ${reason}, and the engine is pinned to ${this.context.mode}.`,
+    );
   }
 
   /** Sends a request of a light engine, and logs it when it ends. */

@@ -2,7 +2,7 @@
 
 import type { Limits } from '@lp/base/limits';
 import type { Cookie, NetworkOptions, RequestRecord } from '@lp/net/types';
-import type { Dialog, DialogAnswer, EngineName, UploadFile } from '@lp/web/engine/contract';
+import type { Dialog, DialogAnswer, EngineName, UploadFile, WarningCode } from '@lp/web/engine/contract';
 import type {
   CheckedSchema,
   ElementQuery,
@@ -110,7 +110,7 @@ export interface Download {
 export type PageEvent =
   | { type: 'navigation'; url: string; status: number; engine: EngineName }
   | ({ type: 'escalation' } & Escalation)
-  | { type: 'warning'; text: string; code?: 'form_not_sent' }
+  | { type: 'warning'; code: WarningCode; text: string }
   | ({ type: 'console' } & ConsoleMessage)
   /** A request has ended. Those that a move between engines answers from the journal are not told again. */
   | { type: 'request'; request: RequestRecord }

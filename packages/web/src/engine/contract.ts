@@ -63,13 +63,24 @@ export interface DialogAnswer {
   text?: string;
 }
 
+export type WarningCode =
+  | 'form_not_sent'
+  | 'link_not_followed'
+  | 'frame_not_loaded'
+  | 'download_failed'
+  | 'request_refused'
+  | 'nothing_matched'
+  | 'long_poll'
+  | 'never_idle'
+  | 'engine_pinned';
+
 export type EngineEvent =
   | { type: 'signal'; signal: Signal }
   | { type: 'console'; level: string; text: string }
   /** An exception that the page did not catch. */
   | { type: 'pageerror'; text: string }
   | { type: 'dialog'; dialog: Dialog }
-  | { type: 'warning'; text: string; code?: 'form_not_sent' }
+  | { type: 'warning'; code: WarningCode; text: string }
   /** The top document called `window.close()`. The tab closes if a page opened it. */
   | { type: 'close' }
   /** The document can no longer be used: a limit was passed or its process died. Calls reject with `error`. */

@@ -156,7 +156,13 @@ export class Tab implements ChromiumTab {
     const saving = download
       .path()
       .then(async (path) => this.#host.downloaded(download.suggestedFilename(), download.url(), await readFile(path)))
-      .catch((error) => this.#host.emit({ type: 'warning', text: `A download failed: ${shortMessage(error)}` }))
+      .catch((error) =>
+        this.#host.emit({
+          type: 'warning',
+          code: 'download_failed',
+          text: `A download failed: ${shortMessage(error)}`,
+        }),
+      )
       .finally(() => this.#downloads.delete(saving));
     this.#downloads.add(saving);
   }

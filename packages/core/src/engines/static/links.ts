@@ -42,7 +42,7 @@ export function follow(tab: Tab, element: PageElement, request: Request, target?
     return;
   }
   if (!['http:', 'https:', 'file:', 'about:'].includes(scheme)) {
-    tab.warn(`A ${scheme} URL does not open in the page.`);
+    tab.warn('link_not_followed', `A ${scheme} URL does not open in the page.`);
     return;
   }
   const sent = { ...request, initiator: tab.initiatorOf(element), referrerPolicy: referrerPolicyOf(tab, element) };
@@ -61,7 +61,8 @@ export function follow(tab: Tab, element: PageElement, request: Request, target?
 export async function followLink(tab: Tab, link: PageElement, href: string): Promise<void> {
   const url = await urlFrom(tab, link, href);
   const { download, target } = link.attribs;
-  if (url === undefined) tab.warn(`The link was not followed: ${JSON.stringify(href)} is not a URL.`);
+  if (url === undefined)
+    tab.warn('link_not_followed', `The link was not followed: ${JSON.stringify(href)} is not a URL.`);
   else if (download !== undefined && url.startsWith('data:')) {
     const bytes = await fetch(url).then(
       (response) => response.arrayBuffer(),

@@ -74,7 +74,7 @@ async function loadFrame(tab: Tab, frame: PageElement, request: Request, replace
     loaded = await fetchFrame(tab, frame, request);
   } catch (thrown) {
     const { code, message } = toLpError(thrown);
-    if (isWanted() && code !== 'blocked') tab.warn(`A frame did not load: ${message}`);
+    if (isWanted() && code !== 'blocked') tab.warn('frame_not_loaded', `A frame did not load: ${message}`);
     loaded = blankFrame(tab, frame);
   }
   if (!isWanted()) return;

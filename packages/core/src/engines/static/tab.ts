@@ -1,5 +1,5 @@
 import type { Initiator } from '@lp/net/types';
-import type { DocumentHost, DocumentSource, UploadFile } from '@lp/web/engine/contract';
+import type { DocumentHost, DocumentSource, UploadFile, WarningCode } from '@lp/web/engine/contract';
 import type { AnyNode, PageElement, PageRoot, Snapshot } from '@lp/web/read/snapshot';
 import { documentOf, isRoot } from '@lp/web/read/walk';
 import { setUserState } from '@lp/web/tree/mutate';
@@ -108,10 +108,10 @@ export class Tab {
   }
 
   refuseForm(reason: string): void {
-    this.host.emit({ type: 'warning', code: 'form_not_sent', text: `The form was not sent: ${reason}.` });
+    this.warn('form_not_sent', `The form was not sent: ${reason}.`);
   }
 
-  warn(text: string): void {
-    this.host.emit({ type: 'warning', text });
+  warn(code: WarningCode, text: string): void {
+    this.host.emit({ type: 'warning', code, text });
   }
 }
