@@ -73,6 +73,24 @@ test("a request obeys the browser's guards", async () => {
   expect(site.seen).toEqual([]);
 });
 
+test('a download is streamed, past the limits of a page', async () => {
+  let finish = () => {};
+  const site = await serve({
+    '/': (_, response) => {
+      response.write('first');
+      finish = () => response.end('x'.repeat(5000));
+    },
+  });
+  const browser = createBrowser({ limits: { transferBytes: 1000, bodyBytes: 1000 } });
+  onTestFinished(() => browser.close());
+  let size = 0;
+  for await (const chunk of (await browser.request(site.base)).body) {
+    if (size === 0) finish();
+    size += chunk.length;
+  }
+  expect(size).toBe(5005);
+});
+
 test('a crawl acts on a page before the read, takes more URLs, and counts what it skips', async () => {
   const site = await serve({
     '/': html('<button onclick="this.outerHTML = `<h1>More</h1><a href=/a>a</a><a href=/b.png>b</a>`">Show</button>'),

@@ -8,6 +8,13 @@ export type TaskKind = 'task' | 'timer' | 'frame';
 
 export const FRAME_MS = 16;
 
+export interface WorkerStart {
+  url: string;
+  name: string;
+  isModule: boolean;
+  isShared: boolean;
+}
+
 export interface DocumentSettings {
   /** The document's number in the kernel. */
   document: number;
@@ -33,6 +40,8 @@ export interface DocumentSettings {
   parentFrame?: number;
   /** False in a sandboxed frame without `allow-scripts`. */
   scripting: boolean;
+  /** Set when the context is a worker's, and so never gets a document. */
+  worker?: WorkerStart;
 }
 
 export type RequestProgress =
@@ -170,6 +179,14 @@ export interface DocumentServices {
   /** Undefined when the frame holds another origin. */
   windowOf(frame: number): unknown;
   postMessage(frame: number, data: string, targetOrigin: string): void;
+
+  /** Takes a `WorkerStart`, and the script if it is a blob's. Calls back with each message. `closeFrame` ends it. */
+  openWorker(id: number, start: string, code: string): number | 'refused' | 'too many';
+  tellWorker(frame: number, text: string): void;
+  tellOwner(text: string): void;
+  closeWorker(): void;
+  /** Waits for a script and runs it. What it throws goes to `importFailed`. */
+  importScript(url: string): boolean;
 }
 
 export type Services = Utilities & DocumentServices;
@@ -183,6 +200,8 @@ export interface RealmEntry {
   wrappers: unknown;
   start(html: string, isBlank: boolean): void;
   run(id: number, detail: string): void;
+  hearOwner(text: string): void;
+  importFailed(error: unknown): void;
   /** Returns a number that rises with each change of content. */
   endTask(): number;
   reportError(error: unknown, filename: string): void;

@@ -1,5 +1,4 @@
 import { expect } from 'vitest';
-import { html, js } from '../../../../test/support/server.js';
 import { type Case, text } from './case.js';
 
 /** What only Chromium can do. Under `auto`, each has to be noticed. */
@@ -15,18 +14,6 @@ const cases: Omit<Case, 'needs'>[] = [
     site: `<p id=out></p><script>try { const c = document.createElement('canvas').getContext('2d'); c.fillRect(0, 0, 1, 1);
       out.textContent = c.getImageData(0, 0, 1, 1).data[3] } catch { out.textContent = 'fallback' }</script>`,
     run: async (page) => expect(await text(page, '#out')).toBe('255'),
-  },
-  {
-    id: 'content that a worker computes, behind a feature test',
-    site: {
-      '/': html(`<p id=out></p><script>if (window.Worker) new Worker('/work.js').onmessage = ({ data }) => { out.textContent = data; out.className = 'done' };
-        else out.textContent = 'fallback'</script>`),
-      '/work.js': js('postMessage(6 * 7)'),
-    },
-    async run(page) {
-      await page.waitForSelector('.done', { timeout: 30_000 });
-      expect(await text(page, '#out')).toBe('42');
-    },
   },
   {
     id: 'a screenshot and a PDF',

@@ -1,3 +1,4 @@
+import { apps } from './apps.js';
 import { beyond } from './beyond.js';
 import { forms } from './forms.js';
 import { library } from './library.js';
@@ -5,4 +6,4 @@ import { navigation } from './navigation.js';
 import { reading } from './reading.js';
 import { scripts } from './scripts.js';
 
-export const cases = [...navigation, ...forms, ...reading, ...scripts, ...library, ...beyond];
+export const cases = [...navigation, ...forms, ...reading, ...scripts, ...library, ...apps, ...beyond];

@@ -1,7 +1,7 @@
 // A place that holds one document after another. The process, not the page, decides which origin each has.
 import type { PageElement } from '@lp/web/tree/nodes';
 import type { DocumentInit, RequestInit } from '../protocol.js';
-import type { DocumentServices, FrameFamily } from '../services.js';
+import type { DocumentServices, FrameFamily, WorkerStart } from '../services.js';
 import type { Page } from './page.js';
 import { Realm } from './realm.js';
 import { freshChain } from './scheduler.js';
@@ -12,8 +12,10 @@ const MAX_DEPTH = 10;
 
 interface Embedding {
   owner: Realm;
-  element: PageElement;
-  /** The owner's callback for the `load` event. */
+  /** A worker has none. */
+  element?: PageElement;
+  worker?: WorkerStart;
+  /** The owner's callback for the `load` event, or for a worker's messages. */
   callback: number;
   name: string;
   /** The tokens of the `sandbox` attribute, if it has one. */
@@ -40,6 +42,10 @@ export class Frame {
 
   get owner(): Realm | undefined {
     return this.#embedding?.owner;
+  }
+
+  get worker(): WorkerStart | undefined {
+    return this.#embedding?.worker;
   }
 
   get name(): string {
@@ -78,6 +84,7 @@ export class Frame {
         viewport: page.init.viewport,
         frame: this.id,
         parentFrame: owner?.frame.id,
+        worker: this.worker,
         scripting: this.allows('allow-scripts'),
       },
       inherits ? heir.scope : isOpaque && owner ? -1 : (scope ?? -1),
@@ -138,14 +145,18 @@ export class Frame {
   }
 
   loaded(): void {
+    this.callOwner('');
+  }
+
+  callOwner(detail: string): void {
     const { owner, callback } = this.#embedding ?? {};
-    owner?.queue(() => owner.entry.run(callback as number, ''));
+    owner?.queue(() => owner.entry.run(callback as number, detail));
   }
 
   close(): void {
     this.#beginNavigation();
     this.page.frames.delete(this.id);
-    if (this.#embedding) this.#embedding.element.frame = undefined;
+    if (this.#embedding?.element) this.#embedding.element.frame = undefined;
     this.realm?.close();
   }
 }
@@ -168,7 +179,7 @@ export function frameServices(realm: Realm) {
     familyOf(id) {
       const frame = page.frames.get(id);
       if (!frame) return undefined;
-      const children = [...page.frames.values()].filter(({ owner }) => owner?.frame === frame);
+      const children = [...page.frames.values()].filter(({ owner, worker }) => !worker && owner?.frame === frame);
       const family: FrameFamily = {
         parent: frame.owner?.frame.id,
         isLoading: frame.isAwaitingFirst,
@@ -178,7 +189,7 @@ export function frameServices(realm: Realm) {
     },
     windowOf(id) {
       const other = page.frames.get(id)?.document();
-      return other?.origin === realm.origin ? other.context : undefined;
+      return other?.origin === realm.origin && !other.frame.worker ? other.context : undefined;
     },
     postMessage(id, data, targetOrigin) {
       const target = page.frames.get(id)?.realm;

@@ -1,4 +1,5 @@
 // What one document may ask of the process. Each service is bound to its document, so none can speak for another.
+import { isWrite } from '@lp/net/types';
 import type { DialogAnswer } from '@lp/web/engine/contract';
 import type { RequestInit } from '../protocol.js';
 import { type DocumentServices, FRAME_MS, type FrameNavigation, type RequestProgress } from '../services.js';
@@ -8,6 +9,7 @@ import type { Arrival, LoadedSource } from './requests.js';
 import type { Task } from './scheduler.js';
 import { inlineSource, type Source } from './sources.js';
 import { bytesOf, decode } from './utilities.js';
+import { workerServices } from './workers.js';
 
 /** A page that logs in a loop must not fill lp's memory. */
 const MAX_LOGS = 10_000;
@@ -34,6 +36,7 @@ function taskServices(realm: Realm) {
       else tasks.set(id, scheduler.setTimer(realm, run, time));
     },
     trace(json) {
+      if (realm.frame.worker) return;
       const frame = realm.frame.id === 0 ? undefined : { number: documentNumber, url: realm.settings.url };
       realm.page.send({ type: 'trace', trace: { ...JSON.parse(json), frame } });
     },
@@ -87,6 +90,12 @@ function networkServices(realm: Realm) {
   ) {
     const init: RequestInit = { ...JSON.parse(json), isSync };
     if (!SCRIPT_KINDS.has(init.kind)) throw new TypeError('Not a request of a script');
+    // A move cannot give a worker its clock and its chance again, and so could not match the write.
+    if (realm.frame.worker && isWrite(init.method))
+      realm.page.send({
+        type: 'event',
+        event: { type: 'signal', signal: { strength: 'certain', reason: 'a worker sent a write' } },
+      });
     const state = { request: 0, chunks: [] as Buffer[], isComplete: false };
     bodies.set(id, state);
     state.request = requests.start(
@@ -221,6 +230,6 @@ export const documentServices = (realm: Realm): DocumentServices =>
   Object.assign(
     { settings: () => JSON.stringify(realm.settings) },
     Object.assign(taskServices(realm), reportServices(realm), networkServices(realm), scriptServices(realm)),
-    Object.assign(navigationServices(realm), frameServices(realm)),
+    Object.assign(navigationServices(realm), frameServices(realm), workerServices(realm)),
     realm.page.stores.servicesFor(realm),
   );

@@ -1,4 +1,5 @@
 // The bundle that turns a fresh context into a window. The order of the imports is the order of installation.
+import './workers/language-globals.js';
 import './window/index.js';
 import './dom/index.js';
 import './apis/index.js';
@@ -20,14 +21,19 @@ import { leave } from './loading/unload.js';
 import { runScriptUrl } from './navigation.js';
 import { keepOriginals } from './originals.js';
 import { reportError, reportRejection } from './report.js';
+import { settings } from './settings.js';
 import { endTask, runCallback } from './tasks.js';
 import { traverseWithin } from './window/history.js';
 import { deliver, PEER, type Peer, receiveMessage } from './window/other-windows.js';
 
 const errors: Record<string, ErrorConstructor> = { Error, TypeError, SyntaxError, RangeError };
 
+const workerScope = () => require('./workers/scope.js') as typeof import('./workers/scope.js');
+
 const entry: RealmEntry = {
-  start: load,
+  start: (html, isBlank) => (settings.worker ? workerScope().startWorker(html) : load(html, isBlank)),
+  hearOwner: (text) => workerScope().hearOwner(text),
+  importFailed: (error) => workerScope().importFailed(error),
   run: runCallback,
   endTask,
   reportError,

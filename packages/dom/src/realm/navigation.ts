@@ -10,7 +10,7 @@ import { binaryBody } from './network.js';
 import { reportError, signal } from './report.js';
 import { settings } from './settings.js';
 import { queueTask } from './tasks.js';
-import { currentUrl, goToFragment } from './window/history.js';
+import { currentUrl, type Departure, goToFragment, router } from './window/history.js';
 import { findFrame, PEER, type Peer } from './window/other-windows.js';
 
 export interface PageNavigation {
@@ -27,6 +27,7 @@ export interface PageNavigation {
   /** The value of a link's `download` attribute. */
   download?: string;
   referrerPolicy?: string;
+  cause?: Pick<Departure, 'source' | 'formData' | 'isByUser'>;
 }
 
 /** Hands the user a file that the page made. */
@@ -54,13 +55,13 @@ export function runScriptUrl(url: string): void {
 }
 
 export function navigateFrame(target: FrameNavigation['target'], navigation: PageNavigation): void {
-  const { url, method = 'GET', headers, body, replace, referrerPolicy } = navigation;
+  const { url, method = 'GET', headers, body, replace, referrerPolicy, cause } = navigation;
   const isOwn = target === settings.frame;
   if (url.startsWith('javascript:')) {
     const inside = target !== 'popup' && settings.scripting && call('windowOf', target);
     if (inside) queueTask(() => (inside as Record<symbol, Peer>)[PEER]?.runScriptUrl(url));
   } else if (isOwn && method === 'GET' && url.includes('#') && withoutFragment(url) === withoutFragment(currentUrl())) {
-    goToFragment(url, replace === true);
+    goToFragment(url, replace === true, cause);
   } else if (url.startsWith('blob:')) {
     const bytes = bytesOfUrl(url);
     if (navigation.download !== undefined) download(navigation.download, bytes ?? new Uint8Array());
@@ -69,6 +70,8 @@ export function navigateFrame(target: FrameNavigation['target'], navigation: Pag
   } else if (/^(https?|file|data|about):/.test(url)) {
     // A page may not send a tab to a data: URL. Other schemes, such as mailto:, are for other programs.
     if (url.startsWith('data:') && (target === 0 || target === 'popup') && navigation.download === undefined) return;
+    const type = replace || url === currentUrl() ? 'replace' : 'push';
+    if (isOwn && !router.mayGo({ ...cause, type, url, download: navigation.download })) return;
     if (isOwn && navigation.download === undefined && !mayLeave()) return;
     const init = { url, kind: 'document', method: method.toUpperCase(), headers, referrerPolicy } as const;
     const request: FrameNavigation = {

@@ -4,6 +4,12 @@ import { call } from './bridge.js';
 
 const signalled = new Set<string>();
 let isReporting = false;
+let passError: ((message: string, filename: string) => void) | undefined;
+
+/** A worker's uncaught errors go to its owner, and not straight to lp. */
+export function passErrorsTo(owner: typeof passError): void {
+  passError = owner;
+}
 
 /** The `evaluate` calls that have not yet given their result. */
 export const evaluations = new Set<number>();
@@ -33,17 +39,18 @@ export function reportError(error: unknown, filename = ''): void {
     isReporting = true;
     try {
       const event = new ErrorEvent('error', { message: `Uncaught ${text}`, error, filename, cancelable: true });
-      if (!window.dispatchEvent(event)) return;
+      if (!globalThis.dispatchEvent(event)) return;
     } catch {
       // The page has broken its own events; lp still hears of the exception.
     } finally {
       isReporting = false;
     }
   }
-  call('pageError', text);
+  if (passError) passError(`Uncaught ${text}`, filename);
+  else call('pageError', text);
 }
 
 export function reportRejection(promise: Promise<unknown>, reason: unknown): void {
   const event = Object.assign(new Event('unhandledrejection', { cancelable: true }), { promise, reason });
-  if (window.dispatchEvent(event)) call('pageError', describeError(reason));
+  if (globalThis.dispatchEvent(event)) call('pageError', describeError(reason));
 }

@@ -30,7 +30,11 @@ test.each([
   ['WebGL is used', 'document.createElement("canvas").getContext("webgl").getParameter(1)', 'WebGL'],
   ['the length of a sound is read', 'window.seconds = new Audio("/a.mp3").duration', 'audio or video'],
   ['a missing member is read', 'window.color = document.bgColor', 'bgColor'],
-  ['a worker starts inside try', 'if ("Worker" in window) try { new Worker("/w.js") } catch {}', 'started a worker'],
+  [
+    'a worker opens a channel to its page',
+    'new Worker("data:text/javascript,try { new BroadcastChannel(1) } catch {}")',
+    'BroadcastChannel',
+  ],
   ['a socket opens', 'new WebSocket("ws://" + location.host)', 'opened a WebSocket'],
   ['media is awaited', 'new Audio("/a.mp3").onloadedmetadata = () => {}', 'audio or video'],
   ['a missing method is called', 'try { document.caretRangeFromPoint(1, 1) } catch {}', 'caretRangeFromPoint'],
@@ -44,7 +48,7 @@ test.each([
 test.each([
   ['a size is written', 'out.textContent = a.offsetWidth'],
   ['WebGL is only tested for', 'out.textContent = !!document.createElement("canvas").getContext("webgl")'],
-  ['an optional feature is tested for', 'window.router = window.navigation ?? history'],
+  ['an optional feature is tested for', 'window.watcher = window.CloseWatcher ?? Object'],
   [
     'a canvas is only drawn on',
     'document.createElement("canvas").getContext("2d").fillRect(0, 0, 1, 1); out.textContent = "x"',

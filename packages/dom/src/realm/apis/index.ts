@@ -22,6 +22,10 @@ exposeLazily('Blob File FileReader', () => require('./blob.js'));
 exposeLazily('FileList DataTransfer', () => require('./data-transfer.js'));
 exposeLazily('FormData', () => require('./form-data.js'));
 exposeLazily('MessageChannel MessagePort BroadcastChannel', () => require('./messaging.js'));
+exposeLazily('Worker SharedWorker', () => require('../workers/owner.js'));
+exposeLazily('navigation Navigation NavigateEvent NavigationHistoryEntry', () =>
+  require('../window/navigation-api.js'),
+);
 exposeLazily('structuredClone', () => require('./structured-clone.js'));
 exposeLazily('MutationObserver WebKitMutationObserver MutationRecord', () => require('./mutation-observer.js'));
 exposeLazily('crypto Crypto SubtleCrypto', () => require('./crypto.js'));

@@ -99,8 +99,9 @@ function rebuild(records: Entry[], kept: readonly unknown[]): unknown {
   return valueAt(0);
 }
 
-export const serialize = (value: unknown): string => toJson(flatten(value, []));
-export const deserialize = (text: string): unknown => rebuild(parseJson(text), []);
+/** What is `kept` is written as its place in that list. */
+export const serialize = (value: unknown, kept: readonly unknown[] = []): string => toJson(flatten(value, kept));
+export const deserialize = (text: string, kept: readonly unknown[] = []): unknown => rebuild(parseJson(text), kept);
 
 /** What is transferred is handed on as it is. */
 export function structuredClone<Value>(value: Value, options?: { transfer?: readonly unknown[] }): Value {

@@ -4,6 +4,7 @@ import './nodes/mixins.js';
 import './nodes/wrap.js';
 import './elements/html-element.js';
 import { defineGlobal, extend, lazyGlobals } from '../globals.js';
+import { settings } from '../settings.js';
 import './css/listening.js';
 import { ask } from '../bridge.js';
 import { classOfTag, createElement, HTMLElement } from './elements/create.js';
@@ -175,7 +176,11 @@ Object.defineProperty(globalThis, 'event', {
   set: (value) => defineGlobal('event', value),
   configurable: true,
 });
-Object.defineProperty(globalThis, 'document', { value: pageDocument, enumerable: true });
+Object.defineProperty(globalThis, 'document', {
+  value: pageDocument,
+  enumerable: true,
+  configurable: settings.worker !== undefined,
+});
 
 for (const tag of ['body', 'frameset'])
   onElement(tag, {

@@ -3,7 +3,6 @@ import { signal } from '../report.js';
 
 /** Any other name is its own reason. */
 const REASONS: [names: RegExp, reason: string][] = [
-  [/^(Shared)?Worker$/, 'the page started a worker'],
   [/^WebSocket/, 'the page opened a WebSocket'],
   [/ImageBitmap|^canvas\./, 'the page read a canvas'],
   [/Audio|^Media|^media\./, 'the page used audio or video'],
@@ -16,7 +15,7 @@ const REASONS: [names: RegExp, reason: string][] = [
  * They stay absent, since a stand-in would send every such page to Chromium.
  */
 const OPTIONAL =
-  /^(navigation|Navigat(e|ion)\w*|CloseWatcher|Observable|OffscreenCanvas|ReportingObserver|Sanitizer|(Scroll|View)Timeline|Task(Controller|Signal)|URLPattern|CompressionStream|fetchLater|when|setHTML|computedStyleMap|attributeStyleMap|getBattery|highlights|paintWorklet|all|featurePolicy|gpu|memory|userAgentData|eventCounts|interactionCount|fragmentDirective|customElementRegistry|editContext|virtualKeyboard|windowControlsOverlay|devicePosture|mediaSession|wakeLock|keyboard|webkit\w+Storage)$/;
+  /^(Navigation\w+|CloseWatcher|Observable|OffscreenCanvas|ReportingObserver|Sanitizer|(Scroll|View)Timeline|Task(Controller|Signal)|URLPattern|CompressionStream|fetchLater|when|setHTML|computedStyleMap|attributeStyleMap|getBattery|highlights|paintWorklet|all|featurePolicy|gpu|memory|userAgentData|eventCounts|interactionCount|fragmentDirective|customElementRegistry|editContext|virtualKeyboard|windowControlsOverlay|devicePosture|mediaSession|wakeLock|keyboard|webkit\w+Storage)$/;
 
 export const isOptional = (name: string): boolean => OPTIONAL.test(name);
 

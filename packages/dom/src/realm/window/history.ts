@@ -13,29 +13,56 @@ import { partsOf, resolveUrl, URL_PARTS } from '../urls.js';
 /** Chromium keeps no more. */
 const MAX_ENTRIES = 50;
 
-interface Entry {
+export interface Entry {
   url: string;
   /** The state as it was serialized, and the copy that the page has been given. */
   stored?: string | null;
   state?: unknown;
+  /** The state that the Navigation API gave it, serialized. */
+  routerState?: string;
 }
 
+/** A navigation that is about to happen. */
+export interface Departure {
+  type: 'push' | 'replace' | 'reload' | 'traverse';
+  url: string;
+  /** Where a traversal leads. */
+  target?: Entry;
+  stored?: string | null;
+  isSameDocument?: boolean;
+  isHashChange?: boolean;
+  isByUser?: boolean;
+  source?: object;
+  formData?: object;
+  download?: string;
+}
+
+/** The Navigation API puts its own here, once a page uses it. */
+export const router: { mayGo(departure: Departure): boolean; went(type: Departure['type'], before: Entry): void } = {
+  mayGo: () => true,
+  went() {},
+};
+
 type Cloning = typeof import('../apis/structured-clone.js');
-type Kept = [index: number, ...entries: [url: string, stored: string | null][]];
+type Kept = [index: number, ...entries: [url: string, stored: string | null, routerState: string | null][]];
 
 const cloning = () => require('../apis/structured-clone.js') as Cloning;
 
 /** The entries that the document had when it was left or reloaded. Their states are decoded when they are read. */
 function restore(): [index: number, entries: Entry[]] {
   const [index, ...kept]: Kept = parseJson(settings.tab.ownHistory ?? '[0]');
-  const restored = kept.map(([url, stored]): Entry => ({ url, stored }));
+  const restored = kept.map(
+    ([url, stored, routerState]): Entry => ({ url, stored, routerState: routerState ?? undefined }),
+  );
   return restored[index]?.url === settings.url ? [index, restored] : [0, [{ url: settings.url }]];
 }
 
-const [firstIndex, entries] = restore();
+const [firstIndex, restored] = restore();
+export const entries = restored;
 let entry = entries[firstIndex] as Entry;
 let parts: UrlParts | undefined;
 
+export const currentEntry = (): Entry => entry;
 export const currentUrl = (): string => entry.url;
 
 function show(next: Entry): void {
@@ -48,8 +75,16 @@ function show(next: Entry): void {
   call(
     'keep',
     'ownHistory',
-    plainJson([entries.indexOf(entry), ...entries.map(({ url, stored }) => [url, stored ?? null])]),
+    plainJson([
+      entries.indexOf(entry),
+      ...entries.map(({ url, stored, routerState }) => [url, stored ?? null, routerState ?? null]),
+    ]),
   );
+}
+
+export function keep(routerState: string): void {
+  entry.routerState = routerState;
+  show(entry);
 }
 
 function stateNow(): unknown {
@@ -72,29 +107,42 @@ function announceMove(oldURL: string): void {
     queueTask(() => dispatch(window, new HashChangeEvent('hashchange', { oldURL, newURL })));
 }
 
-export function goToFragment(url: string, replace: boolean): void {
+/** Makes a navigation within the document, which may be one that a router has intercepted. */
+export function commit({ type, url, target, stored }: Departure): void {
+  const before = entry;
+  if (target) show(target);
+  else if (type !== 'reload') add({ url, stored }, type === 'replace');
+  router.went(type, before);
+  if (target) announceMove(before.url);
+}
+
+export function goToFragment(url: string, replace: boolean, cause?: Partial<Departure>): void {
   const before = entry.url;
-  add({ url }, replace || url === before);
+  const type = replace || url === before ? 'replace' : 'push';
+  const departure: Departure = { ...cause, type, url, isSameDocument: true, isHashChange: url !== before };
+  if (!router.mayGo(departure)) return;
+  commit(departure);
   ask('scrollToFragment', settings.document, true);
   announceMove(before);
 }
 
 /** Says whether the entry is one of this document's. */
 export function traverseWithin(delta: number): boolean {
-  const next = entries[entries.indexOf(entry) + delta];
-  if (!next || delta === 0) return false;
-  const before = entry.url;
-  show(next);
-  announceMove(before);
+  const target = entries[entries.indexOf(entry) + delta];
+  if (!target || delta === 0) return false;
+  const { url } = target;
+  const isHashChange = url !== entry.url && withoutFragment(url) === withoutFragment(entry.url);
+  const departure: Departure = { type: 'traverse', url, target, isSameDocument: true, isHashChange };
+  if (router.mayGo(departure)) commit(departure);
   return true;
 }
 
 function reload(): void {
-  if (settings.frame === 0) call('traverse', 0);
-  else navigateFrame(settings.frame, { url: withoutFragment(entry.url), replace: true });
+  if (settings.frame !== 0) navigateFrame(settings.frame, { url: withoutFragment(entry.url), replace: true });
+  else if (router.mayGo({ type: 'reload', url: entry.url })) call('traverse', 0);
 }
 
-function go(delta: number): void {
+export function go(delta: number): void {
   if (delta === 0) {
     reload();
     return;
@@ -157,18 +205,26 @@ for (const part of URL_PARTS)
     },
   });
 
-Object.defineProperty(globalThis, 'location', { enumerable: true, get: () => location, set: (url) => assign(url) });
+Object.defineProperty(globalThis, 'location', {
+  enumerable: true,
+  configurable: settings.worker !== undefined,
+  get: () => location,
+  set: (url) => assign(url),
+});
 defineGlobal('Location', Location);
+
+/** Whether the document may take this URL without being loaded again. */
+export const canRewriteTo = (url: string): boolean =>
+  withoutFragment(url) === withoutFragment(entry.url) ||
+  (/^https?:/.test(url) && partsOf(url).origin === partsNow().origin);
 
 function changeState(state: unknown, address: unknown, replace: boolean): void {
   const url = address === undefined || address === null || address === '' ? entry.url : resolveUrl(`${address}`);
-  const isAllowed =
-    url !== undefined &&
-    (withoutFragment(url) === withoutFragment(entry.url) ||
-      (/^https?:/.test(url) && partsOf(url).origin === partsNow().origin));
-  if (!isAllowed)
+  if (url === undefined || !canRewriteTo(url))
     throw new DOMException(`A history state object with URL '${address}' cannot be created here.`, 'SecurityError');
-  add({ url, stored: state === null || state === undefined ? null : cloning().serialize(state) }, replace);
+  const stored = state === null || state === undefined ? null : cloning().serialize(state);
+  const departure: Departure = { type: replace ? 'replace' : 'push', url, stored, isSameDocument: true };
+  if (router.mayGo(departure)) commit(departure);
 }
 
 lazyGlobals({

@@ -17,10 +17,12 @@ function base64(result: string | undefined, problem: string): string {
 }
 
 const parent = parentFrame === undefined ? globalThis : windowOf(parentFrame);
+/** A worker takes them away again. */
+const configurable = settings.worker !== undefined;
 // A top-level `var top` or `let window` must fail as it does in a browser.
 Object.defineProperties(globalThis, {
-  window: { value: globalThis, enumerable: true },
-  top: { value: frame === 0 ? globalThis : windowOf(0), enumerable: true },
+  window: { value: globalThis, enumerable: true, configurable },
+  top: { value: frame === 0 ? globalThis : windowOf(0), enumerable: true, configurable },
 });
 
 let { name } = settings.tab;

@@ -1,6 +1,7 @@
 import { navigate } from '../../navigation.js';
 import { settings } from '../../settings.js';
 import { resolveUrl } from '../../urls.js';
+import { isUsersDoing } from '../events/dispatch.js';
 import { lazy, tokensOf } from '../idl.js';
 import { setAttr } from '../nodes/attributes.js';
 import type { Element } from '../nodes/element.js';
@@ -37,10 +38,11 @@ export const referrerPolicyOf = (element: Element): string | undefined =>
 export function followLink(anchor: Element, written: string, inNewTab: boolean): void {
   if (!anchor[OWNER].defaultView) return;
   const target = inNewTab ? '_blank' : (attr(anchor, 'target') ?? baseTargetOf(anchor));
+  const cause = { source: anchor, isByUser: isUsersDoing() };
   const follow = (address: string) => {
     const url = resolveUrl(address, anchor[OWNER].baseURI);
     const download = attr(anchor, 'download') ?? undefined;
-    if (url) navigate({ url, target, download, referrerPolicy: referrerPolicyOf(anchor) });
+    if (url) navigate({ url, target, download, referrerPolicy: referrerPolicyOf(anchor), cause });
   };
   if (settings.encoding === 'UTF-8' || !/^(?!javascript:)[^#]*\?[^#]*[\u0080-\uffff]/.test(written)) follow(written);
   else void formEncoding().withEncodedQuery(written, settings.encoding).then(follow);

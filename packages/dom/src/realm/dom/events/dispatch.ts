@@ -17,6 +17,9 @@ let currentEvent: Event | undefined;
 /** The value of `window.event`. */
 export const eventInFlight = (): Event | undefined => currentEvent;
 
+/** Whether what is happening was begun by the user, with no script below it. */
+export const isUsersDoing = (): boolean => isStackEmpty;
+
 /** Runs `work` as the browser itself would: with no script below it, so that microtasks run after each listener. */
 export function asBrowser<Result>(work: () => Result): Result {
   const before = isStackEmpty;

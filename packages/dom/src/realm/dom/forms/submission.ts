@@ -1,4 +1,5 @@
 // Sending a form, once the kernel has found that it is to be sent.
+
 import { formEncodingOf, formRequest } from '@lp/web/html/form-encoding';
 import type { Submission } from '@lp/web/input/steps';
 import { FormData, uploadEntries } from '../../apis/form-data.js';
@@ -7,6 +8,7 @@ import { reportError } from '../../report.js';
 import { settings } from '../../settings.js';
 import { resolveUrl } from '../../urls.js';
 import { baseTargetOf, referrerPolicyOf } from '../elements/links.js';
+import { isUsersDoing } from '../events/dispatch.js';
 import type { Element } from '../nodes/element.js';
 import { setText } from '../nodes/tree.js';
 import { attr, tagOf } from '../nodes/walk.js';
@@ -18,7 +20,9 @@ let latest = 0;
 export function send(form: Element, submitter: Element | null, submission: Submission): void {
   if (!form[OWNER].defaultView) return;
   const { method, enctype, frameName } = submission;
-  const entries = uploadEntries(new FormData(form, submitter));
+  const formData = new FormData(form, submitter);
+  const entries = uploadEntries(formData);
+  const cause = { source: submitter ?? form, isByUser: isUsersDoing(), ...(/^post$/i.test(method) && { formData }) };
   const action = resolveUrl(submission.action || form[OWNER].URL, form[OWNER].baseURI);
   if (!action) return;
   const place = { target: frameName || baseTargetOf(form), referrerPolicy: referrerPolicyOf(form) };
@@ -29,7 +33,7 @@ export function send(form: Element, submitter: Element | null, submission: Submi
     const request = action.startsWith('javascript:')
       ? { url: action }
       : await formRequest({ action, method, enctype, encoding, entries });
-    if (turn === latest || place.target) navigate({ ...request, ...place });
+    if (turn === latest || place.target) navigate({ ...request, ...place, cause });
   };
   encode().catch(reportError);
 }
