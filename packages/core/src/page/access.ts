@@ -70,7 +70,7 @@ export async function storedValuesOf(page: Api.Page, url: string): Promise<Map<s
   const cookies = /^https?:/.test(url) ? await page.getCookies({ url }) : [];
   const areas = {
     cookie: Object.fromEntries(cookies.map(({ name, value }) => [name, value])),
-    localStorage: context.localStorage.read(origin),
+    localStorage: context.siteData.local.read(origin),
     sessionStorage: sessionStorage.read(origin),
   };
   return new Map(
