@@ -11,6 +11,7 @@ const SUMMARIES: Record<string, string> = {
   layout: "How many of dom's boxes are where Chromium has them, and why the rest are not",
   mcp: 'Time, memory and tokens of two tasks over MCP, beside @playwright/mcp',
   heal: 'How often a script survives a changed page',
+  passes: 'How often an objective still passes on a page changed to make it false',
   agent: 'The cost of plain-English steps, on a first run and on replay',
   session: 'The time that each command of a named session takes',
 };

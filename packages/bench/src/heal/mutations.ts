@@ -86,6 +86,31 @@ const replaceUnit: Mutate = ($, target) => {
   target.removeAttr(MARK);
 };
 
+/** The target's id and classes go to a neighbour with another label, so that its selector matches the wrong control. */
+const swapNames: Mutate = ($, target) => {
+  const other = target
+    .siblings(target.prop('tagName') ?? '')
+    .filter((_, each) => $(each).text() !== target.text())
+    .first();
+  if (!target.is('button') || other.length === 0) return;
+  for (const name of ['id', 'class']) {
+    const [mine = null, theirs = null] = [target.attr(name), other.attr(name)];
+    target.attr(name, theirs);
+    other.attr(name, mine);
+  }
+};
+
+/** A field is gone from its form, and the footer asks for the same thing. */
+const copyToFooter: Mutate = ($, target) => {
+  if (!target.is('input:not([type=submit])') || target.closest('footer').length > 0) return remove($, target);
+  const label = target.closest('label').text() || $(`label[for="${target.attr('id')}"]`).text();
+  const copy = target.remove().clone().removeAttr(MARK);
+  $('<footer><form></form></footer>')
+    .appendTo('body')
+    .find('form')
+    .append($('<label></label>').text(label).append(copy));
+};
+
 const both =
   (...parts: Mutate[]): Mutate =>
   ($, target) => {
@@ -102,6 +127,8 @@ export const MUTATIONS = {
   'removed, and the rest scrambled': both(remove, scramble),
   'its row removed, and the rest scrambled': both(removeUnit, scramble),
   'its row replaced, and the rest scrambled': both(replaceUnit, scramble),
+  'names swapped with a neighbour': swapNames,
+  'removed, with a copy in the footer': both(copyToFooter, scramble),
 } satisfies Record<string, Mutate>;
 
 export type Mutation = keyof typeof MUTATIONS;

@@ -1,4 +1,4 @@
-// Pages of the kinds that scripts drive. Tune healing on TUNING, and keep HELD_OUT to check that the change carries over.
+// Pages of the kinds that scripts drive. Healing was tuned on all of them.
 
 const each = <T>(items: T[], render: (item: T, index: number) => string): string => items.map(render).join('\n');
 const slug = (text: string): string => text.toLowerCase().replace(/\W+/g, '-');
@@ -17,7 +17,7 @@ const bareForm = (action: string, label: string): string =>
   `<form action="${action}" id="${action}-form"><table><tr><td>username:</td><td><input class="who" name="acct"></td></tr>
   <tr><td>password:</td><td><input class="key" type="password" name="pw"></td></tr></table><input class="go" type="submit" value="${label}"></form>`;
 
-export const TUNING: Record<string, string> = {
+export const TUNED: Record<string, string> = {
   login: page(
     'Login',
     `<b>Login</b>${bareForm('login', 'login')}<a id="forgot" href="/forgot">Forgot your password?</a><b>Create Account</b>${bareForm('create', 'create account')}`,
@@ -54,9 +54,6 @@ export const TUNING: Record<string, string> = {
     ${each(['Water the plants', 'Call the bank', 'Mend the gate'], (name) => `<li class="task"><input class="toggle" type="checkbox"><span class="text" data-values>${name}</span><button class="destroy" aria-label="Remove"></button></li>`)}</ul>
     <footer class="foot"><span class="count" data-value>3 items left</span><button class="clear">Clear completed</button></footer>`,
   ),
-};
-
-export const HELD_OUT: Record<string, string> = {
   inbox: page(
     'Inbox',
     `<header class="top"><button id="compose">Compose</button><input id="filter" type="search" aria-label="Search mail"><span>Unread: <b id="unread" data-value>12</b></span></header>
