@@ -3,7 +3,7 @@ import { BUNDLED } from './bundled.js';
 import { claimsOf } from './derived.js';
 import { startTrials } from './trial.js';
 
-let trials;
+let trials: Awaited<ReturnType<typeof startTrials>>;
 beforeAll(async () => {
   trials = await startTrials('auto');
   return trials.close;
