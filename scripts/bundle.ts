@@ -1,5 +1,6 @@
 // Build settings that every package shares.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Options } from 'tsup';
 
@@ -33,13 +34,12 @@ const licences: Plugin = {
   },
 };
 
-/** css-tree's main entry reads 600 KB of JSON from files. Its own bundle has the same grammar in a third of that. */
+/** css-tree builds its grammar from 600 KB of JSON. It also ships the result, in a sixth of that. */
 const cssTree: Plugin = {
   name: 'css-tree',
   setup(build) {
-    build.onResolve({ filter: /^css-tree$/ }, ({ kind, resolveDir }) =>
-      build.resolve('css-tree/dist/csstree.esm', { kind, resolveDir }),
-    );
+    const path = join(createRequire(import.meta.url).resolve('css-tree/package.json'), '../dist/data.cjs');
+    build.onResolve({ filter: /^css-tree\/definition-syntax-data$/ }, () => ({ path }));
   },
 };
 
