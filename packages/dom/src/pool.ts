@@ -48,6 +48,7 @@ export class Pool {
       // Every page has a context of its own, so an empty process holds nothing of its last site but compiled scripts.
       if (process.site !== waiter.site) {
         process.sources.clear();
+        process.send({ type: 'forget' });
         this.#handovers++;
       }
       process.site = waiter.site;

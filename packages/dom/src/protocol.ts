@@ -78,6 +78,8 @@ export type ToChild =
   | { type: 'boot'; scriptMs: number }
   /** Frees a script or stylesheet that the process has kept. */
   | { type: 'drop'; key: number }
+  /** The pages that follow are of another site. */
+  | { type: 'forget' }
   /** Ends a batch. The process then runs what is due, and answers with `idle`. */
   | { type: 'turn' };
 

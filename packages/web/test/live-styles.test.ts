@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LiveStyles } from '../src/css/live-styles.js';
+import { forgetSharedStyles } from '../src/css/shared.js';
 import { Styles } from '../src/css/styles.js';
 import { findDeep } from '../src/read/index.js';
 import { adopt, insert, remove, setAttribute, setLive } from '../src/tree/mutate.js';
@@ -18,7 +19,7 @@ async function live(html: string) {
 }
 
 const PAGE = `<style>.a{font-size:2em;--v:1px} .a>p{top:1px} .b+*{left:1px} .b~* p{left:2px} p:last-child{top:inherit} :nth-child(2) b{top:2px}
-  div:has(.b){display:flex} :empty{width:var(--v,2px)} [title] b::before{content:"x";top:3px} :checked+p{height:1em} #a b{color:red}
+  div:has(.b){display:flex} :empty{width:var(--v,2px)} [title] b::before{content:"x";top:3px} :checked+p{height:1em} #a b{color:red} [title=b] p,[class^=b] b{height:2px}
   @container style(--v:1px){b{right:1px}}</style><div><p><b></b></p><input type=checkbox><p></p></div>
   <div>${shadow('<style>:host(.a) slot{font-size:3px} ::slotted(.b){top:5px}</style><p><slot name=a></slot></p><slot></slot>')}<p><b></b></p><b></b></div>`;
 const PROPERTIES = ['font-size', 'top', 'left', 'right', 'width', 'height', 'display', 'color'];
@@ -57,7 +58,10 @@ test('styles after any changes are those of a fresh cascade, and each change is 
     read(styles);
     for (const [at, change, reads] of steps) {
       change(all()[at % all().length]);
-      if (reads) expect(read(styles)).toEqual(read(new Styles(root, OPTIONS)));
+      if (!reads) continue;
+      const actual = read(styles);
+      forgetSharedStyles();
+      expect(actual).toEqual(read(new Styles(root, OPTIONS)));
     }
   });
   await fc.assert(property, { seed: 1, numRuns: Number(process.env.LP_PROPERTY_RUNS ?? 200) });

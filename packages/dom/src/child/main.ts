@@ -1,5 +1,6 @@
 // The page process. It takes turns with lp: reads a batch of messages, runs the tasks that are due, and reports.
 import { createContext, Script } from 'node:vm';
+import { forgetSharedStyles } from '@lp/web/css/shared';
 import type { ToChild } from '../protocol.js';
 import { flush, listen, receiveUntil, send } from './channel.js';
 import { closeModuleLoader, freezeBuiltIns } from './harden.js';
@@ -18,6 +19,7 @@ let running: Page | undefined;
 listen((message: ToChild, payload) => {
   if (message.type === 'turn') turns++;
   else if (message.type === 'drop') sources.delete(message.key);
+  else if (message.type === 'forget') forgetSharedStyles();
   else if (message.type === 'boot') {
     scriptMs = message.scriptMs;
     loadBundle(String(payload));

@@ -197,6 +197,7 @@ function navigationServices(realm: Realm) {
     setUrl(url) {
       realm.url = url;
       realm.document.url = url;
+      realm.styles.addressChanged();
       if (frame === page.top) page.send({ type: 'url', url });
     },
     navigate(json, binary) {

@@ -72,6 +72,10 @@ export class DocumentStyles {
     return this.#styles?.knows(element) || (element.owner === this.#document && isConnected(element));
   }
 
+  addressChanged(): void {
+    this.#styles?.addressChanged();
+  }
+
   sheetsChanged(tree: PageRoot): void {
     this.sheetChanges++;
     this.#styles?.sheetsChanged(tree);

@@ -9,39 +9,31 @@ export function hashOf(word: string): number {
 export interface Ancestor {
   readonly parent: Ancestor | undefined;
   readonly depth: number;
-  /** Its tag, id, classes and attribute names. */
-  readonly words: readonly { hash: number }[];
+  /** Of its tag, id, classes and attribute names. */
+  readonly hashes: readonly number[];
 }
 
 /** Counts the words of an element's ancestors, which rules out most descendant selectors without a walk up the tree. */
 export class AncestorFilter {
   private readonly counts = new Uint32Array(SLOTS);
-  /** From the root down, each with the words that were counted for it. */
-  private readonly path: { ancestor: Ancestor; words: readonly { hash: number }[] }[] = [];
+  /** From the root down. */
+  private readonly path: Ancestor[] = [];
 
-  private count(words: readonly { hash: number }[], change: number): void {
-    for (const { hash } of words) (this.counts[hash] as number) += change;
+  private count({ hashes }: Ancestor, change: number): void {
+    for (const hash of hashes) (this.counts[hash] as number) += change;
   }
 
   /** Makes it count this element and its ancestors. Going through a tree in order costs one step for each element. */
   moveTo(parent: Ancestor | undefined): void {
     const { path } = this;
-    if (path[path.length - 1]?.ancestor === parent) return;
     const missing: Ancestor[] = [];
-    let shared = parent;
-    for (; shared && path[shared.depth]?.ancestor !== shared; shared = shared.parent) missing.push(shared);
-    this.leave(shared ? shared.depth + 1 : 0);
-    for (const ancestor of missing.reverse()) this.enter(ancestor);
-  }
-
-  private enter(ancestor: Ancestor): void {
-    this.path.push({ ancestor, words: ancestor.words });
-    this.count(ancestor.words, 1);
-  }
-
-  /** Stops counting the ancestors at this depth and below. */
-  leave(depth: number): void {
-    while (this.path.length > depth) this.count(this.path.pop()?.words ?? [], -1);
+    let common = parent;
+    for (; common && path[common.depth] !== common; common = common.parent) missing.push(common);
+    for (const left of path.splice(common ? common.depth + 1 : 0)) this.count(left, -1);
+    for (const ancestor of missing.reverse()) {
+      path.push(ancestor);
+      this.count(ancestor, 1);
+    }
   }
 
   mayHave(hashes: readonly number[]): boolean {

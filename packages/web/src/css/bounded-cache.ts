@@ -1,5 +1,11 @@
 import { detached } from '../read/text.js';
 
+const forgetters: (() => void)[] = [];
+
+export function forgetCachedTexts(): void {
+  for (const forget of forgetters) forget();
+}
+
 /**
  * Remembers what a function makes of a text, for every page of the process. The oldest results go when the texts
  * together pass `mostCharacters`. A result is published only once it is complete.
@@ -9,6 +15,10 @@ export function cachedByText<Result>(mostCharacters: number, make: (text: string
   const OVERHEAD = 200;
   const results = new Map<string, Result>();
   let characters = 0;
+  forgetters.push(() => {
+    results.clear();
+    characters = 0;
+  });
   return (given) => {
     const known = results.get(given);
     if (known !== undefined || results.has(given)) return known as Result;

@@ -1,6 +1,7 @@
 // Which of the declarations that apply to an element wins.
 import type { Block, Setter } from './declarations.js';
 import { LONGHANDS, type Longhand, UNMODELLED } from './properties.js';
+import { countShared } from './shared.js';
 
 /** Where a declaration comes from, weakest first. */
 export const ORIGINS = {
@@ -72,6 +73,7 @@ export class Cascade {
     if (!cascade) {
       cascade = new Cascade([strongest, ...this.blocks]);
       this.longer.set(strongest, cascade);
+      countShared();
     }
     return cascade;
   }

@@ -4,6 +4,7 @@ import { type Cascade, ORIGINS, type Resolver } from './cascade.js';
 import { longhandValues, type Setter, withoutQuirks } from './declarations.js';
 import { dashed, isCustom, LONGHANDS, type Longhand, physical, writingOf } from './properties.js';
 import type { Registration } from './rule-set.js';
+import { countShared } from './shared.js';
 import type { ComputedStyle, Overflow, TypedValues } from './style.js';
 import { FONT_SIZES, VALUE_TYPES } from './value-types.js';
 import {
@@ -23,10 +24,10 @@ export type FontUnits = (style: ComputedStyle) => { ex: number; ch: number; line
 
 /** What all the styles of a document share. */
 export interface Environment {
-  viewport: Viewport;
+  readonly viewport: Viewport;
   readonly quirks: boolean;
   readonly fontUnits: FontUnits | undefined;
-  registrations: ReadonlyMap<string, Registration>;
+  readonly registrations: ReadonlyMap<string, Registration>;
 }
 
 const MONOSPACE_SCALE = 13 / 16;
@@ -55,14 +56,13 @@ export class Style implements ComputedStyle, Resolver {
   readonly containerSize: Viewport | undefined;
   /** Kept for `summaryOf`. */
   summary: ReadStyle | undefined;
-  private readonly environment: Environment;
+  readonly environment: Environment;
   private readonly root: Style;
   /** The typed values that have been read, in the order of `MEMBERS`. */
   private readonly values: unknown[] = [];
   private variables: Map<string, string | undefined> | undefined;
   private children: WeakMap<Cascade, Style> | undefined;
   private sizes: FontScale | undefined;
-  private static variableDepth = 0;
 
   constructor(cascade: Cascade, parent: Style | undefined, environment: Environment, containerSize?: Viewport) {
     this.cascade = cascade;
@@ -79,11 +79,12 @@ export class Style implements ComputedStyle, Resolver {
     if (!style) {
       style = new Style(cascade, this, this.environment);
       this.children.set(cascade, style);
+      countShared();
     }
     return style;
   }
 
-  valueFrom(setter: Setter): string | undefined {
+  valueFrom(setter: Setter, pending?: readonly string[]): string | undefined {
     const { property, value, part } = setter;
     const { quirks } = this.environment;
     if (!setter.substitutes && !quirks) {
@@ -91,7 +92,7 @@ export class Style implements ComputedStyle, Resolver {
       return setter.known ?? undefined;
     }
     if (!setter.substitutes) return longhandValues(property, withoutQuirks(property, value))?.[part];
-    const plain = substitute(value, (name) => this.variable(name));
+    const plain = substitute(value, (name) => this.variable(name, pending));
     if (isCustom(property)) return plain ?? 'initial';
     return (plain === undefined ? undefined : longhandValues(property, plain)?.[part]) ?? 'unset';
   }
@@ -110,8 +111,9 @@ export class Style implements ComputedStyle, Resolver {
     return !known || this.declared(known) === undefined;
   }
 
-  /** A custom property's value. */
-  variable(name: string): string | undefined {
+  /** A custom property's value. `pending` are those of this style that wait for it, so one of them is a cycle. */
+  variable(name: string, pending: readonly string[] = []): string | undefined {
+    if (pending.includes(name) || pending.length > DEEPEST_VARIABLE) return undefined;
     const registration = this.environment.registrations.get(name);
     const heirs: Style[] = [];
     let value = registration?.initial;
@@ -122,7 +124,7 @@ export class Style implements ComputedStyle, Resolver {
         break;
       }
       heirs.push(style);
-      const own = style.ownVariable(name);
+      const own = style.ownVariable(name, style === this ? pending : []);
       if (own === 'inherit' || (own === 'unset' && registration?.inherits !== false)) continue;
       if (own !== 'initial' && own !== 'unset') value = own;
       break;
@@ -131,14 +133,9 @@ export class Style implements ComputedStyle, Resolver {
     return value;
   }
 
-  private ownVariable(name: string): string {
-    if (Style.variableDepth > DEEPEST_VARIABLE) return 'initial';
-    // A variable that needs itself finds this, and is invalid.
-    this.variables?.set(name, undefined);
-    Style.variableDepth++;
-    const value = this.cascade.winner(name, this)?.value ?? 'unset';
-    Style.variableDepth--;
-    return value;
+  private ownVariable(name: string, pending: readonly string[]): string {
+    const resolver = { direction: 'ltr', valueFrom: (setter: Setter) => this.valueFrom(setter, [...pending, name]) };
+    return this.cascade.winner(name, resolver)?.value ?? 'unset';
   }
 
   /** The nearest query container among its ancestors and itself that passes the test. */

@@ -3,7 +3,7 @@ import { assignedNodes, findElement, isElement, isRoot, rootOf, tokensOf } from 
 import type { Watcher } from '../tree/mutate.js';
 import { filledBy } from './animations.js';
 import { cachedByText } from './bounded-cache.js';
-import { applied, ORIGINS } from './cascade.js';
+import { applied, type Cascade, ORIGINS } from './cascade.js';
 import { Style } from './computed.js';
 import { Block } from './declarations.js';
 import { ATTRIBUTES, type Changes, ELEMENTS, STATE, TEXT } from './dependencies.js';
@@ -40,12 +40,11 @@ export class LiveStyles extends Styles {
   private readonly watched = new Set<Styled>();
   /** The query containers, each with its size once that is known. */
   private readonly containers = new Map<PageElement, Viewport | undefined>();
-  private readonly animated = new WeakMap<PageElement, string>();
+  private animated: WeakMap<PageElement, string> | undefined;
   /** Trees whose stylesheets may have changed. */
   private readonly staleTrees = new Set<PageRoot>();
   private changes: Changes = 0;
   private isStale = false;
-  private rebuildsRoot = false;
 
   private mark(element: PageElement | undefined, reach: number): void {
     const styled = element && this.styled.get(element);
@@ -110,6 +109,11 @@ export class LiveStyles extends Styles {
     this.note(STATE);
   }
 
+  /** Call it after the document's address has changed, for `:target`. */
+  addressChanged(): void {
+    this.note(STATE);
+  }
+
   /** Call it after a sheet of this tree was edited, adopted or loaded. */
   sheetsChanged(tree: PageRoot): void {
     if (this.ruleSets.has(tree)) this.staleTrees.add(tree);
@@ -138,15 +142,10 @@ export class LiveStyles extends Styles {
 
   /** A frame's viewport follows its element. */
   resize(viewport: Viewport): void {
-    const known = this.environment.viewport;
+    const known = this.viewport;
     if (viewport.width === known.width && viewport.height === known.height) return;
-    this.environment.viewport = { ...known, ...viewport };
+    this.viewport = { ...known, ...viewport };
     for (const tree of this.ruleSets.keys()) this.sheetsChanged(tree);
-    this.rebuildsRoot = true;
-  }
-
-  get viewport(): Viewport {
-    return this.environment.viewport;
   }
 
   /** The body of the `@keyframes` that this name means to the element. */
@@ -157,6 +156,7 @@ export class LiveStyles extends Styles {
 
   /** Sets the declarations that the animations of a script hold on an element. */
   animate(element: PageElement, css: string): void {
+    this.animated ??= new WeakMap();
     this.animated.set(element, css);
     const styled = this.styled.get(element);
     // No rematch gives this cascade, so the style is made anew.
@@ -174,22 +174,24 @@ export class LiveStyles extends Styles {
     return this.styled.has(element);
   }
 
-  protected override styleFrom(matched: Matched, element: PageElement, parent: Styled | undefined): Style {
-    let style = super.styleFrom(matched, element, parent);
-    const filled = filledBy(style, (name) => this.keyframes(element, name)) + (this.animated.get(element) ?? '');
-    if (filled)
-      style = super.styleFrom({ ...matched, cascade: matched.cascade.with(animationBlock(filled)) }, element, parent);
+  protected override styleFrom(cascade: Cascade, element: PageElement, parent: Styled | undefined): Style {
+    let style = super.styleFrom(cascade, element, parent);
+    if (style.isAuthored('animation-name') || this.animated?.has(element)) {
+      const filled = filledBy(style, (name) => this.keyframes(element, name)) + (this.animated?.get(element) ?? '');
+      if (filled) style = super.styleFrom(cascade.with(animationBlock(filled)), element, parent);
+    }
+    if (!style.containerType.includes('size')) {
+      if (this.containers.size > 0) this.containers.delete(element);
+      return style;
+    }
     const size = this.containers.get(element);
-    if (!style.containerType.includes('size')) this.containers.delete(element);
-    else if (size) return new Style(style.cascade, parent?.style, this.environment, size);
-    else this.containers.set(element, undefined);
-    return style;
+    this.containers.set(element, size);
+    return size ? new Style(style.cascade, parent?.style, style.environment, size) : style;
   }
 
   protected override keep(styled: Styled): void {
     super.keep(styled);
-    if (styled.matched.watches) this.watched.add(styled);
-    else this.watched.delete(styled);
+    if (styled.matched.dependsOn !== 0) this.watched.add(styled);
   }
 
   override styledOf(element: PageElement): Styled {
@@ -229,9 +231,6 @@ export class LiveStyles extends Styles {
       this.ruleSets.delete(tree);
       if (!before || this.rulesOf(tree) === before) continue;
       const top = tree === this.document ? tree.children.find(isElement) : tree.host;
-      // Styles remember their variables, so none outlasts a change in what is registered.
-      if (top && tree === this.document && before.registrations.size !== this.environment.registrations.size)
-        this.rebuildsRoot = true;
       this.mark(top, SUBTREE);
     }
     this.staleTrees.clear();
@@ -240,15 +239,15 @@ export class LiveStyles extends Styles {
   /** Brings every style that has been asked for up to date. */
   update(): void {
     if (!this.isStale) return;
-    this.matcher.forget();
     this.updateSheets();
+    this.matcher.forget();
     if (this.changes !== 0)
-      for (const { element, matched } of this.watched) {
+      for (const { element, tree, matched } of this.watched) {
         if ((matched.dependsOn & this.changes) === 0) continue;
-        const hasChanged = matched.watches?.some(
-          ({ selector, tree, subject, matched }) =>
+        const hasChanged = matched.watches.some(
+          ({ selector, via, matched }) =>
             (selector.dependsOn & this.changes) !== 0 &&
-            this.matcher.test(selector, tree, subject, element) !== matched,
+            this.matcher.test(selector, via?.tree ?? tree, via?.subject ?? element, element) !== matched,
         );
         if (hasChanged) this.mark(element, ITSELF);
       }
@@ -256,7 +255,6 @@ export class LiveStyles extends Styles {
     this.isStale = false;
     for (const styled of [...this.dirty.keys()].sort((a, b) => a.depth - b.depth))
       if (this.dirty.has(styled)) this.restyle(styled);
-    this.rebuildsRoot = false;
   }
 
   /** Works down from an element for as long as anything changes. */
@@ -275,10 +273,10 @@ export class LiveStyles extends Styles {
       if (reach > NOTHING) this.rematch(styled);
       const isSame =
         !mustInherit &&
-        !this.rebuildsRoot &&
+        parent !== undefined &&
         styled.matched.cascade === matchedBefore.cascade &&
         before.containerSize === this.containers.get(element);
-      if (!isSame) styled.style = this.styleFrom(styled.matched, element, parent);
+      if (!isSame) styled.style = this.styleFrom(styled.matched.cascade, element, parent);
       const after = styled.style;
       if (after !== before || !samePseudos(styled.matched, matchedBefore)) this.onRestyle?.(element, before, after);
       if (after === before && reach < SUBTREE) continue;
@@ -287,7 +285,7 @@ export class LiveStyles extends Styles {
       const affectsAll =
         after !== before &&
         (mustInherit ||
-          this.rebuildsRoot ||
+          after.environment !== before.environment ||
           after.containerSize !== before.containerSize ||
           changed.some((name) => SHAPES_CHILDREN.test(name) || LONGHANDS.get(name)?.inherited));
       // Container queries ask about an ancestor's name, type and custom properties.
@@ -302,11 +300,9 @@ export class LiveStyles extends Styles {
   }
 
   private rematch(styled: Styled): void {
-    const { element, tree, parent, depth } = styled;
-    this.filter.leave(depth);
-    this.filter.moveTo(parent);
-    styled.words = this.vocabulary.wordsOf(element);
-    styled.matched = this.matcher.match(element, tree, styled.words, parent?.style);
+    const { element, tree, parent } = styled;
+    styled.place = this.placeOf(element, tree, parent);
+    styled.matched = this.matcher.match(element, tree, styled.place, parent?.style);
     this.keep(styled);
   }
 }

@@ -2,36 +2,35 @@
 import { MatchContext } from '../read/selectors/context.js';
 import type { PageElement, PageRoot } from '../read/snapshot.js';
 import { flatParent, isHtml, isShadowRoot, parentElement, rootOf, tokensOf } from '../read/walk.js';
-import type { AncestorFilter } from './ancestor-filter.js';
+import { AncestorFilter } from './ancestor-filter.js';
 import { cachedByText } from './bounded-cache.js';
 import { type Applied, applied, Cascade, ORIGINS, type Origin } from './cascade.js';
-import type { Environment, Style } from './computed.js';
+import type { Style } from './computed.js';
 import { matchesContainer } from './conditions.js';
 import { Block } from './declarations.js';
 import type { Changes } from './dependencies.js';
 import { hintsOf } from './hints.js';
+import { type Place, Places } from './places.js';
 import type { CompiledSelector } from './rule-selector.js';
 import { type Entry, RuleSet, shapesText } from './rule-set.js';
 import { stripComments } from './scan.js';
-import { parseSheet } from './sheet.js';
+import { countShared, shared } from './shared.js';
+import { parseSheet, type Rule } from './sheet.js';
 import { FOREIGN_SHEET, HTML_SHEET, QUIRKS_SHEET } from './user-agent.js';
-import type { Word } from './words.js';
 
 /** A selector whose result may change while the attributes of the element and its ancestors do not. */
 export interface Watch {
   selector: CompiledSelector;
-  /** The tree of its rule. */
-  tree: PageRoot;
-  /** The element, or the slot or host that it is reached through. */
-  subject: PageElement;
   matched: boolean;
+  /** For a rule of another tree: that tree, and the slot or host through which it reaches the element. */
+  via?: { tree: PageRoot; subject: PageElement };
 }
 
 export interface Matched {
-  cascade: Cascade;
-  pseudos: Map<string, Cascade> | undefined;
-  watches: Watch[] | undefined;
-  dependsOn: Changes;
+  readonly cascade: Cascade;
+  readonly pseudos: ReadonlyMap<string, Cascade> | undefined;
+  readonly watches: readonly Watch[];
+  readonly dependsOn: Changes;
 }
 
 interface Match {
@@ -39,6 +38,20 @@ interface Match {
   specificity: number;
   order: number;
   pseudo: string | undefined;
+}
+
+interface Candidate extends Match {
+  selector: CompiledSelector;
+  rule: Rule;
+}
+
+/** What applies in a place. */
+export interface Plan {
+  certain: Match[];
+  /** These depend on more than the place, so each element is tested. */
+  possible: Candidate[];
+  /** By the results of those tests, followed by the element's hints. */
+  outcomes: Map<string, Matched>;
 }
 
 const CACHED_CHARACTERS = 1_000_000;
@@ -70,40 +83,58 @@ function userAgentRules(mode: 'html' | 'quirks' | 'foreign', textOnly: boolean):
 const byStrength = (a: Match, b: Match) =>
   a.applied.rank - b.applied.rank || a.specificity - b.specificity || a.order - b.order;
 
+const noCascade = () => new Cascade();
+
+/** The results of a test. */
+const [FAILS, APPLIES, OUTSIDE_CONTAINER] = ['0', '1', '2'];
+
 export class RuleMatcher {
   /** The cascade of an element that nothing applies to. */
-  readonly empty = new Cascade();
+  readonly empty = shared(noCascade, noCascade);
   /** Whether a rule that shows or hides has asked for the size of a container, and that was not known. */
   needsLayout = false;
-  private readonly environment: Environment;
   private readonly textOnly: boolean;
-  private readonly filter: AncestorFilter;
   private readonly rulesOf: (tree: PageRoot) => RuleSet;
   private readonly htmlRules: RuleSet;
-  private foreignRules: RuleSet | undefined;
+  private readonly foreignRules: RuleSet;
+  private filter: AncestorFilter | undefined;
   private context = new MatchContext(false);
-  // The element that is being matched, and what has been found for it.
-  private element!: PageElement;
-  private parentStyle: Style | undefined;
-  private matches: Match[] = [];
-  private watches: Watch[] | undefined;
+  private current: { tree: PageRoot; rules: RuleSet; places: Places } | undefined;
 
-  constructor(
-    environment: Environment,
-    textOnly: boolean,
-    filter: AncestorFilter,
-    rulesOf: (tree: PageRoot) => RuleSet,
-  ) {
-    this.environment = environment;
+  constructor(quirks: boolean, textOnly: boolean, rulesOf: (tree: PageRoot) => RuleSet) {
     this.textOnly = textOnly;
-    this.filter = filter;
     this.rulesOf = rulesOf;
-    this.htmlRules = userAgentRules(environment.quirks ? 'quirks' : 'html', textOnly);
+    this.htmlRules = userAgentRules(quirks ? 'quirks' : 'html', textOnly);
+    this.foreignRules = userAgentRules('foreign', textOnly);
   }
 
   /** Drops what it has worked out about the tree. Call it after a change. */
   forget(): void {
     this.context = new MatchContext(false);
+    this.current = undefined;
+  }
+
+  private enter(tree: PageRoot): { rules: RuleSet; places: Places } {
+    if (this.context.tree !== tree) this.context.enter(tree);
+    if (this.current?.tree !== tree) {
+      const rules = this.rulesOf(tree);
+      const byMode = shared(rules, () => new Map<string, Places>());
+      const mode = `${this.context.quirks} ${this.context.isXml}`;
+      const places = byMode.get(mode) ?? new Places([this.htmlRules, this.foreignRules, rules]);
+      byMode.set(mode, places);
+      this.current = { tree, rules, places };
+    }
+    return this.current;
+  }
+
+  /** `parent` is the place of its parent element, if it has one. */
+  placeOf(element: PageElement, tree: PageRoot, parent: Place | undefined): Place {
+    const { places } = this.enter(tree);
+    return places.placeOf(
+      element,
+      parent ?? (isShadowRoot(tree) ? places.inShadowRoot : places.inDocument),
+      this.context,
+    );
   }
 
   test(selector: CompiledSelector, tree: PageRoot, subject: PageElement, element: PageElement): boolean {
@@ -112,105 +143,140 @@ export class RuleMatcher {
     return selector.matches(subject, context) && (!selector.inner || selector.inner(element, context));
   }
 
-  /** The ancestor filter must be at the element's parent. */
-  match(element: PageElement, tree: PageRoot, words: readonly Word[], parentStyle: Style | undefined): Matched {
-    this.element = element;
-    this.parentStyle = parentStyle;
-    this.matches = [];
-    this.watches = undefined;
-    if (!isHtml(element)) this.foreignRules ??= userAgentRules('foreign', this.textOnly);
-    const [builtIn, authored] = [(!isHtml(element) && this.foreignRules) || this.htmlRules, this.rulesOf(tree)];
-    for (const word of words) {
-      word.lookUp(builtIn, authored);
-      if (word.builtIn) this.offerAll(word.builtIn, ORIGINS.userAgent, tree);
-      if (word.authored) this.offerAll(word.authored, ORIGINS.ownTree, tree);
-    }
-    this.offerOtherTrees(tree);
-    this.offerAttribute(hintsOf(element), hintBlock);
-    this.offerAttribute(element.attribs.style, attributeBlock);
-    return this.result();
+  /** Undefined if the selector is invalid, or styles something else than `via` says. */
+  private candidate(
+    { selector: written, rule, layer, order }: Entry,
+    origin: Origin,
+    via?: string,
+  ): Candidate | undefined {
+    const selector = written.compiled();
+    if (!selector || (selector.inner ? selector.pseudo : undefined) !== via) return undefined;
+    const pseudo = via ? undefined : selector.pseudo;
+    if (this.textOnly && pseudo !== undefined && pseudo !== 'before' && pseudo !== 'after') return undefined;
+    return { applied: rule.from(origin, layer.rank), specificity: selector.specificity, order, pseudo, selector, rule };
   }
 
-  private result(): Matched {
-    const { matches, watches } = this;
-    let [cascade, dependsOn] = [this.empty, 0];
+  private plan(element: PageElement, tree: PageRoot, place: Place): Plan {
+    const plan: Plan = { certain: [], possible: [], outcomes: new Map() };
+    this.filter ??= new AncestorFilter();
+    this.filter.moveTo(place.parent);
+    const sources = [
+      [isHtml(element) ? this.htmlRules : this.foreignRules, ORIGINS.userAgent],
+      [this.enter(tree).rules, ORIGINS.ownTree],
+    ] as const;
+    for (const [{ byKey }, origin] of sources)
+      for (const word of place.words)
+        for (const entry of byKey.get(word) ?? []) {
+          const candidate = this.filter.mayHave(entry.selector.ancestorHashes) && this.candidate(entry, origin);
+          if (!candidate) continue;
+          const { selector, rule } = candidate;
+          if (selector.dependsOn !== 0 || entry.selector.crosses) plan.possible.push(candidate);
+          else if (this.test(selector, tree, element, element))
+            (rule.setting.containers.length > 0 ? plan.possible : plan.certain).push(candidate);
+        }
+    return plan;
+  }
+
+  private resultOf({ rule }: Candidate, isMatch: boolean, parent: Style | undefined): string {
+    if (!isMatch) return FAILS;
+    return rule.setting.containers.every((query) => this.isInContainer(query, rule.block, parent))
+      ? APPLIES
+      : OUTSIDE_CONTAINER;
+  }
+
+  match(element: PageElement, tree: PageRoot, place: Place, parent: Style | undefined): Matched {
+    place.plan ??= this.plan(element, tree, place);
+    const { certain, possible, outcomes } = place.plan;
+    let results = '';
+    for (const candidate of possible)
+      results += this.resultOf(candidate, this.test(candidate.selector, tree, element, element), parent);
+    const hints = hintsOf(element);
+    const crosses = element.shadow || element.attribs.part || parentElement(element)?.shadow;
+    let matched = crosses ? undefined : outcomes.get(results + hints);
+    if (!matched) {
+      const matches = [...certain, ...possible.filter((_, at) => results[at] === APPLIES)];
+      const watches: Watch[] = possible.map(({ selector }, at) => ({ selector, matched: results[at] !== FAILS }));
+      const hinted = this.blockFrom(hints, hintBlock);
+      if (hinted) matches.push({ applied: hinted, specificity: 0, order: 0, pseudo: undefined });
+      if (crosses) this.addOtherTrees(element, tree, parent, matches, watches);
+      matched = this.combine(matches, watches);
+      if (!crosses) outcomes.set(results + hints, matched);
+      countShared();
+    }
+    const inline = this.blockFrom(element.attribs.style, attributeBlock);
+    return inline ? { ...matched, cascade: this.withInline(matched.cascade, inline) } : matched;
+  }
+
+  /** Only the rules of an outer tree are stronger than the `style` attribute. */
+  private withInline(cascade: Cascade, inline: Applied): Cascade {
+    if (cascade.blocks[0]?.origin !== ORIGINS.outerTree) return cascade.with(inline);
+    const blocks = [...cascade.blocks.toReversed(), inline].sort((a, b) => a.rank - b.rank);
+    return blocks.reduce((weaker, block) => weaker.with(block), this.empty);
+  }
+
+  private blockFrom(css: string | undefined, blockOf: typeof hintBlock): Applied | undefined {
+    const block = css ? blockOf(css) : undefined;
+    return block && (block.shapesText || !this.textOnly) ? block.applied : undefined;
+  }
+
+  private combine(matches: Match[], all: Watch[]): Matched {
+    let cascade = this.empty;
     let pseudos: Map<string, Cascade> | undefined;
-    if (matches.length > 1) matches.sort(byStrength);
-    for (const { applied, pseudo } of matches) {
+    for (const { applied, pseudo } of matches.sort(byStrength)) {
       if (pseudo === undefined) cascade = cascade.with(applied);
       else {
         pseudos ??= new Map();
         pseudos.set(pseudo, (pseudos.get(pseudo) ?? this.empty).with(applied));
       }
     }
-    if (watches) for (const { selector } of watches) dependsOn |= selector.dependsOn;
-    return { cascade, pseudos, watches, dependsOn };
+    const watches = all.filter(({ selector }) => selector.dependsOn !== 0);
+    return {
+      cascade,
+      pseudos,
+      watches,
+      dependsOn: watches.reduce((changes, { selector }) => changes | selector.dependsOn, 0),
+    };
   }
 
-  private offerAttribute(css: string | undefined, blockOf: typeof hintBlock): void {
-    const block = css ? blockOf(css) : undefined;
-    if (block && (block.shapesText || !this.textOnly))
-      this.matches.push({ applied: block.applied, specificity: 0, order: 0, pseudo: undefined });
-  }
-
-  private offerAll(entries: readonly Entry[], origin: Origin, tree: PageRoot): void {
-    for (const entry of entries)
-      if (this.filter.mayHave(entry.selector.ancestorHashes)) this.offer(entry, origin, tree, this.element);
-  }
-
-  /** Offers the rules for `:host`, `::slotted()` and `::part()`. */
-  private offerOtherTrees(tree: PageRoot): void {
-    const { element } = this;
-    if (element.shadow) this.offerCrossing(element.shadow, ORIGINS.innerTree, element);
+  /** Adds the rules for `:host`, `::slotted()` and `::part()`. */
+  private addOtherTrees(
+    element: PageElement,
+    own: PageRoot,
+    parent: Style | undefined,
+    matches: Match[],
+    watches: Watch[],
+  ): void {
+    const add = (tree: PageRoot, origin: Origin, subject: PageElement, via?: string) => {
+      for (const entry of this.rulesOf(tree).crossing) {
+        const candidate = this.candidate(entry, origin, via);
+        if (!candidate) continue;
+        const matched = this.test(candidate.selector, tree, subject, element);
+        watches.push({ selector: candidate.selector, matched, via: { tree, subject } });
+        if (this.resultOf(candidate, matched, parent) === APPLIES) matches.push(candidate);
+      }
+    };
+    if (element.shadow) add(element.shadow, ORIGINS.innerTree, element);
     for (let child = element; parentElement(child)?.shadow; ) {
       const slot = flatParent(child);
       if (!slot) break;
-      this.offerCrossing(rootOf(slot), ORIGINS.innerTree, slot, 'slotted');
+      add(rootOf(slot), ORIGINS.innerTree, slot, 'slotted');
       child = slot;
     }
-    if (tree.host && element.attribs.part && isShadowRoot(tree))
-      this.offerCrossing(rootOf(tree.host), ORIGINS.outerTree, tree.host, 'part');
-  }
-
-  private offerCrossing(tree: PageRoot, origin: Origin, subject: PageElement, via?: string): void {
-    for (const entry of this.rulesOf(tree).crossing) this.offer(entry, origin, tree, subject, via);
-  }
-
-  private offer(
-    { selector: written, rule, layer, order }: Entry,
-    origin: Origin,
-    tree: PageRoot,
-    subject: PageElement,
-    via?: string,
-  ): void {
-    const selector = written.compiled();
-    if (!selector || (selector.inner ? selector.pseudo : undefined) !== via) return;
-    const pseudo = via ? undefined : selector.pseudo;
-    if (this.textOnly && pseudo !== undefined && pseudo !== 'before' && pseudo !== 'after') return;
-    const matched = this.test(selector, tree, subject, this.element);
-    if (selector.dependsOn !== 0 && !this.textOnly) {
-      this.watches ??= [];
-      this.watches.push({ selector, tree, subject, matched });
-    }
-    if (
-      matched &&
-      (rule.setting.containers.length === 0 ||
-        rule.setting.containers.every((query) => this.isInContainer(query, rule.block)))
-    )
-      this.matches.push({ applied: rule.from(origin, layer.rank), specificity: selector.specificity, order, pseudo });
+    if (own.host && element.attribs.part && isShadowRoot(own))
+      add(rootOf(own.host), ORIGINS.outerTree, own.host, 'part');
   }
 
   /** Until layout has told a container's size, the viewport's stands in for it. */
-  private isInContainer(prelude: string, block: Block): boolean {
+  private isInContainer(prelude: string, block: Block, parent: Style | undefined): boolean {
     const [, name, query = ''] = /^(?:(?!not\s)([^\s(]+)(?:\s+|$))?(.*)$/s.exec(prelude) ?? [];
     const asksSize = /(?<!style)\(\s*(?!style|\()/.test(query);
-    const container = this.parentStyle?.container(
+    const container = parent?.container(
       ({ containerType, containerName }) =>
         (!asksSize || containerType.includes('size')) && (!name || tokensOf(containerName).includes(name)),
     );
     if (!container || !query) return container !== undefined;
     this.needsLayout ||= asksSize && !container.containerSize && SHOWS_OR_HIDES.test(block.text);
-    return matchesContainer(query, container.containerSize ?? this.environment.viewport, (name) =>
+    return matchesContainer(query, container.containerSize ?? container.environment.viewport, (name) =>
       container.text(name),
     );
   }

@@ -1,8 +1,8 @@
 // The properties that Chromium has. properties.json comes from scripts/css-properties.mjs.
 import { fitsGrammar } from './grammar.js';
+import { plainVerdict } from './plain-values.js';
 import table from './properties.json';
 import { OTHER_TYPES, VALUE_TYPES, type ValueType } from './value-types.js';
-import { toRgb } from './values/colors.js';
 import { ANY_UNITS } from './values/numbers.js';
 import type { Writing } from './values/write.js';
 
@@ -86,8 +86,6 @@ export function physical(longhand: string, isRtl: boolean): string {
 
 /** css-tree also knows the values of other browsers. */
 const FOREIGN_VALUE = /(?:^|[\s,(])-(?:moz|ms|o|khtml|apple)-|^progid:/i;
-/** css-tree does not know these. */
-const RELATIVE_COLOR = /^[a-z]+\(\s*from\s[^\n]*\)$/i;
 /** Valid, though a style has no typed value for them. */
 export const UNMODELLED = /\b(?:anchor|anchor-size|calc-size)\(/i;
 
@@ -97,12 +95,9 @@ export function accepts(longhand: string, value: string): boolean {
   const type = LONGHANDS.get(name)?.type;
   if (value === '') return false;
   if (type && !type.trusting) return type.read(value, ANY_UNITS) !== undefined || UNMODELLED.test(value);
-  if (
-    value === LONGHANDS.get(name)?.initial ||
-    (name.endsWith('color') && (toRgb(value) || RELATIVE_COLOR.test(value)))
-  )
-    return true;
-  return !FOREIGN_VALUE.test(value) && fitsGrammar(name, value) && (!type || type.read(value, ANY_UNITS) !== undefined);
+  if (value === LONGHANDS.get(name)?.initial) return true;
+  const isWellFormed = plainVerdict(name, value) ?? (!FOREIGN_VALUE.test(value) && fitsGrammar(name, value));
+  return isWellFormed && (!type || type.read(value, ANY_UNITS) !== undefined);
 }
 
 const HAS_NAMES =

@@ -2,6 +2,7 @@ import { addTo } from '../read/collections.js';
 import { ancestorWords } from './dependencies.js';
 import type { RuleSelector } from './rule-selector.js';
 import { splitOutside, stripComments } from './scan.js';
+import { shared } from './shared.js';
 import type { Definition, Rule, Setting } from './sheet.js';
 import { applies, type Source } from './sources.js';
 import type { Viewport } from './values/numbers.js';
@@ -46,6 +47,7 @@ export class RuleSet {
   readonly registrations = new Map<string, Registration>();
   /** The bodies of `@keyframes`, by name. */
   readonly keyframes = new Map<string, string>();
+  readonly selectorTexts: string[] = [];
   hasContainerQueries = false;
   private readonly viewport: Viewport;
   private readonly textOnly: boolean;
@@ -68,7 +70,7 @@ export class RuleSet {
 
   /** Whether `.class`, `#id` or `[attribute`, in lower case, can matter to another element than the one that has it. */
   reachesBeyond(word: string): boolean {
-    this.words ??= new Set([...this.byKey.values()].flat().flatMap(({ selector }) => ancestorWords(selector.text)));
+    this.words ??= new Set(this.selectorTexts.flatMap(ancestorWords));
     return this.words.has(word);
   }
 
@@ -108,6 +110,7 @@ export class RuleSet {
       this.hasContainerQueries ||= rule.setting.containers.length > 0;
       const order = this.order++;
       for (const selector of rule.selectors) {
+        this.selectorTexts.push(selector.text);
         const entry = { selector, rule, layer, order };
         if (selector.crosses) this.crossing.push(entry);
         for (const key of selector.keys) addTo(this.byKey, key, entry);
@@ -119,8 +122,7 @@ export class RuleSet {
 const MOST_RULE_SETS = 200;
 const MOST_CACHED_RULES = 100_000;
 
-const cache = new Map<string, { rules: RuleSet; size: number }>();
-let cachedRules = 0;
+const newCache = () => ({ sets: new Map<string, { rules: RuleSet; size: number }>(), rules: 0 });
 
 const nameOf = (source: Source | undefined): string =>
   source ? `${source.sheet.id}(${source.imported.map(nameOf)})` : '';
@@ -130,15 +132,16 @@ const sizeOf = (sources: (Source | undefined)[]): number =>
 /** The pages of a site, and the instances of a component, have the same sheets and so share one rule set. */
 export function ruleSetOf(sources: Source[], viewport: Viewport, textOnly: boolean): RuleSet {
   const name = `${textOnly} ${JSON.stringify(viewport)} ${sources.map(nameOf)}`;
-  const known = cache.get(name);
+  const cache = shared(newCache, newCache);
+  const known = cache.sets.get(name);
   if (known) return known.rules;
   const made = { rules: new RuleSet(sources, viewport, textOnly), size: sizeOf(sources) };
-  for (const [oldest, { size }] of cache) {
-    if (cache.size < MOST_RULE_SETS && cachedRules + made.size <= MOST_CACHED_RULES) break;
-    cache.delete(oldest);
-    cachedRules -= size;
+  for (const [oldest, { size }] of cache.sets) {
+    if (cache.sets.size < MOST_RULE_SETS && cache.rules + made.size <= MOST_CACHED_RULES) break;
+    cache.sets.delete(oldest);
+    cache.rules -= size;
   }
-  cache.set(name, made);
-  cachedRules += made.size;
+  cache.sets.set(name, made);
+  cache.rules += made.size;
   return made.rules;
 }

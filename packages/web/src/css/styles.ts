@@ -1,16 +1,16 @@
 import type { PageElement, PageRoot } from '../read/snapshot.js';
 import { flatParent, parentElement, rootOf } from '../read/walk.js';
-import { type Ancestor, AncestorFilter } from './ancestor-filter.js';
 import { cachedByText } from './bounded-cache.js';
-import { applied, ORIGINS } from './cascade.js';
-import { type Environment, type FontUnits, Style } from './computed.js';
+import { applied, type Cascade, ORIGINS } from './cascade.js';
+import { type FontUnits, Style } from './computed.js';
 import { Block } from './declarations.js';
 import { type Matched, RuleMatcher } from './matching.js';
+import type { Place } from './places.js';
 import { type RuleSet, ruleSetOf } from './rule-set.js';
+import { countShared, shared } from './shared.js';
 import { type SheetAt, sourcesOf } from './sources.js';
 import type { ComputedStyle, PseudoElement, StyleSource } from './style.js';
 import type { Viewport } from './values/numbers.js';
-import { Vocabulary, type Word } from './words.js';
 
 export interface StyleOptions {
   viewport: Viewport;
@@ -21,34 +21,34 @@ export interface StyleOptions {
 }
 
 /** An element whose style has been worked out. Its ancestors' have been too. */
-export interface Styled extends Ancestor {
+export interface Styled {
   readonly element: PageElement;
   readonly tree: PageRoot;
   readonly parent: Styled | undefined;
-  words: readonly Word[];
+  readonly depth: number;
+  place: Place;
   matched: Matched;
   style: Style;
 }
+
+const noRootStyles = () => new Map<string, WeakMap<Cascade, Style>>();
 
 const anonymousBlock = cachedByText(10_000, (display) => applied(new Block(`display:${display}`), ORIGINS.userAgent));
 
 /** The styles of a document that does not change, worked out on demand. A frame's document has its own. */
 export class Styles implements StyleSource<PageElement> {
   protected readonly document: PageRoot;
-  protected readonly environment: Environment;
-  protected readonly filter = new AncestorFilter();
-  protected readonly vocabulary = new Vocabulary();
+  viewport: Viewport;
   protected readonly matcher: RuleMatcher;
   protected readonly ruleSets = new Map<PageRoot, RuleSet>();
   protected readonly styled = new Map<PageElement, Styled>();
   private readonly options: StyleOptions;
 
   constructor(document: PageRoot, options: StyleOptions) {
-    const { viewport, fontUnits, textOnly = false } = options;
     this.document = document;
     this.options = options;
-    this.environment = { viewport, fontUnits, quirks: document.mode === 'quirks', registrations: new Map() };
-    this.matcher = new RuleMatcher(this.environment, textOnly, this.filter, (tree) => this.rulesOf(tree));
+    this.viewport = options.viewport;
+    this.matcher = new RuleMatcher(document.mode === 'quirks', options.textOnly ?? false, (tree) => this.rulesOf(tree));
   }
 
   get needsLayout(): boolean {
@@ -58,10 +58,9 @@ export class Styles implements StyleSource<PageElement> {
   rulesOf(tree: PageRoot): RuleSet {
     let rules = this.ruleSets.get(tree);
     if (!rules) {
-      const [{ sheetAt, textOnly = false }, { viewport }] = [this.options, this.environment];
+      const [{ sheetAt, textOnly = false }, { viewport }] = [this.options, this];
       rules = ruleSetOf(sourcesOf(tree, viewport, sheetAt), viewport, textOnly);
       this.ruleSets.set(tree, rules);
-      if (tree === this.document) this.environment.registrations = rules.registrations;
     }
     return rules;
   }
@@ -74,15 +73,34 @@ export class Styles implements StyleSource<PageElement> {
   /** Works out an element's style, given its parent's, and does not keep it. */
   compute(element: PageElement, parent: Styled | undefined): Styled {
     const tree = parent && element.parent === parent.element ? parent.tree : rootOf(element);
-    const words = this.vocabulary.wordsOf(element);
-    this.filter.moveTo(parent);
-    const matched = this.matcher.match(element, tree, words, parent?.style);
-    const style = this.styleFrom(matched, element, parent);
-    return { element, tree, parent, depth: parent ? parent.depth + 1 : 0, words, matched, style };
+    const place = this.placeOf(element, tree, parent);
+    const matched = this.matcher.match(element, tree, place, parent?.style);
+    const style = this.styleFrom(matched.cascade, element, parent);
+    return { element, tree, parent, depth: parent ? parent.depth + 1 : 0, place, matched, style };
   }
 
-  protected styleFrom({ cascade }: Matched, _element: PageElement, parent: Styled | undefined): Style {
-    return parent ? parent.style.child(cascade) : new Style(cascade, undefined, this.environment);
+  /** A place follows the tree that selectors see, and not the flat one. */
+  protected placeOf(element: PageElement, tree: PageRoot, parent: Styled | undefined): Place {
+    let above = element.parent === tree ? undefined : parent;
+    while (above && above.element !== element.parent) above = above.parent;
+    return this.matcher.placeOf(element, tree, above?.place);
+  }
+
+  protected styleFrom(cascade: Cascade, _element: PageElement, parent: Styled | undefined): Style {
+    return parent ? parent.style.child(cascade) : this.rootStyle(cascade);
+  }
+
+  /** Documents with the same root style go on to share the styles below it. */
+  private rootStyle(cascade: Cascade): Style {
+    const { viewport, document, options } = this;
+    const [{ registrations }, { fontUnits }, quirks] = [this.rulesOf(document), options, document.mode === 'quirks'];
+    const name = JSON.stringify([viewport, quirks, !fontUnits, ...registrations]);
+    const byEnvironment = shared(noRootStyles, noRootStyles);
+    const roots = byEnvironment.get(name) ?? new WeakMap();
+    const style = roots.get(cascade) ?? new Style(cascade, undefined, { viewport, quirks, fontUnits, registrations });
+    if (!roots.has(cascade)) countShared();
+    byEnvironment.set(name, roots.set(cascade, style));
+    return style;
   }
 
   protected keep(styled: Styled): void {

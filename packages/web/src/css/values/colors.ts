@@ -20,6 +20,7 @@ const SYSTEM_COLORS = new Map(
     '-webkit-link': '#00e',
     visitedtext: '#551a8b',
     activetext: '#f00',
+    '-webkit-focus-ring-color': '#101010',
     mark: '#ff0',
     marktext: '#000',
   }),

@@ -67,6 +67,7 @@ export function writeValue(value: string, writing: Writing, depth = 0): string {
     } else if (token.endsWith('(')) {
       const end = findOutside(text, ')', tokens.lastIndex);
       written += writeFunction(token, text.slice(tokens.lastIndex, end), writing, depth);
+      if (/[a-z]/i.test(text.charAt(end + 1))) written += ' ';
       tokens.lastIndex = Math.min(end + 1, text.length);
     } else if (token.includes(',')) written += ', ';
     else if (token.includes('/')) written += ' / ';
