@@ -305,6 +305,55 @@ describe.skipIf(!needs('chromium'))('to Chromium', () => {
     expect(warnings).toEqual([]);
   });
 
+  test.each(['', 'localStorage.seen = 1'])("the tab's name and history go with it (%s)", async (storing) => {
+    const { page, out } = await open({
+      '/': html(`<p id=out>First</p><a href=/two>On</a><script>name = 'owl'; ${storing}</script>`),
+      '/two': html(
+        `<p id=out></p><button onclick="history.back()">Back</button><script>out.textContent = name += '!'</script>`,
+      ),
+    });
+    await page.click('a');
+    await page.screenshot();
+    expect(await out()).toBe('owl!');
+    await page.click('button');
+    expect(await out()).toBe('First');
+  });
+
+  test('the page that a move leads to draws values of its own', async () => {
+    const { page, site } = await open({
+      '/': html(`<button onclick="draw(); location.search = 'next'">Go</button>
+        <script>${DRAW} fetch('/id', { method: 'POST', body: crypto.randomUUID() })</script>`),
+    });
+    await page.click('button');
+    expect(new Set(site.writes().map(({ body }) => body)).size).toBe(2);
+  });
+
+  test('a login that is open during a move leaves its cookie for the next request', async () => {
+    const { page, out } = await open({
+      '/': html(`<button>Go</button><p id=out></p><script>${DRAW} document.querySelector('button').onclick = async () => {
+        const login = fetch('/login', { method: 'POST' }); await fetch('/tick'); draw(); await login;
+        out.textContent = await (await fetch('/who')).json() }</script>`),
+      '/login': { headers: { 'set-cookie': 'sid=1; HttpOnly' }, delay: 2500 },
+      '/who': ({ headers }) => json(headers.cookie ?? 'nobody'),
+    });
+    await page.click('button');
+    expect([page.engine, await out()]).toEqual(['browser', 'sid=1']);
+  });
+
+  test('a frame keeps its ids and its timers', async () => {
+    const { page, paths } = await open({
+      '/': html('<iframe src=/frame></iframe>'),
+      '/frame': html(`<button>Go</button><p id=out></p><script>const id = crypto.randomUUID();
+        document.querySelector('button').onclick = () => setTimeout(async () => {
+          await fetch('/save', { method: 'POST', body: id }); out.textContent = id; out.className = 'saved' }, 700)</script>`),
+    });
+    await page.click('button');
+    await page.waitForSelector('.saved');
+    const before = await page.markdown();
+    await page.screenshot();
+    expect([await page.markdown(), paths()]).toEqual([before, ['/save']]);
+  });
+
   test('evaluate gives the real layout', async () => {
     const { page } = await open({
       '/': html('<div style="display: flex; width: 300px"><p style="flex: 1"></p><p id=p style="flex: 2"></p></div>'),

@@ -76,9 +76,9 @@ export class Calls {
           started = true;
           const driver = new Driver(tab, controller.signal);
           // A long flow takes long to move. Its call is late only when the replay has stopped getting on.
-          const watch = (stepsBefore: number): void => {
+          const watch = (replayedBefore: number): void => {
             const look = () =>
-              driver.stepsRedone > stepsBefore ? watch(driver.stepsRedone) : giveUp(lateError(driver, timeout));
+              driver.replayed > replayedBefore ? watch(driver.replayed) : giveUp(lateError(driver, timeout));
             timer = setTimeout(look, Math.min(timeout, LONGEST_MS));
           };
           if (timeout > 0) watch(0);

@@ -25,8 +25,8 @@ export class Driver {
   readonly signal: AbortSignal;
   /** What the page is being waited for, in words that follow "waiting for". */
   awaited: string | undefined;
-  /** How many steps the moves of this call have done again. */
-  stepsRedone = 0;
+  /** How many entries of their journals the moves of this call have played. */
+  replayed = 0;
   readonly #firstDocument: number;
   #restarts = 0;
   #isInStep = false;
@@ -73,7 +73,7 @@ export class Driver {
   async #move(to: 'dom' | 'browser', reason: string | undefined): Promise<Moved> {
     let moved: Moved = {};
     await this.tab.move(async (signal) => {
-      moved = await move(this.tab, { to, reason, signal, onStep: () => this.stepsRedone++, isInStep: this.#isInStep });
+      moved = await move(this.tab, { to, reason, signal, onProgress: () => this.replayed++, isInStep: this.#isInStep });
     });
     if (!moved.obstacle) this.#moved = moved;
     return moved;

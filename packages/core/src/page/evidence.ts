@@ -63,10 +63,18 @@ export interface BusySign {
   isExplicit: boolean;
 }
 
-const BUSY_TEXT = /^\s*(please wait|one moment|\p{L}+ing)\b[\p{L} ,]{0,30}(…|\.\.\.)\s*$/iu;
+const BUSY_TEXT =
+  /^\s*(please wait|one moment|loading|fetching|calculating|processing|searching|saving|updating)\b[\p{L} ,]{0,30}(…|\.\.\.)\s*$/iu;
 const BUSY_CLASS = /(^|[\s_-])(spinner|skeleton|loader|loading)($|[\s_-])/i;
+/** Their classes speak of lazy loading, and their text is a choice or a title. */
+const NEVER_BUSY = new Set(['a', 'iframe', 'img', 'option', 'picture', 'video']);
 
-function isSpinner({ name, attribs }: PageElement): boolean {
+function isSpinner({ name, attribs, children }: PageElement): boolean {
+  if (
+    ['div', 'p', 'span'].includes(name) &&
+    children.some((child) => isText(child) && PLACEHOLDER.test(child.data.trim()))
+  )
+    return true;
   if (name === 'progress') return !('value' in attribs);
   return attribs.role === 'progressbar' ? !('aria-valuenow' in attribs) : BUSY_CLASS.test(attribs.class ?? '');
 }
@@ -74,7 +82,7 @@ function isSpinner({ name, attribs }: PageElement): boolean {
 export function busySigns(root: AnyNode): BusySign[] {
   const signs: BusySign[] = [];
   for (const node of contentOf(root)) {
-    if (!isElement(node) || node.name === 'option') continue;
+    if (!isElement(node) || NEVER_BUSY.has(node.name)) continue;
     const element = node;
     const saysSo = element.children.some((child) => isText(child) && BUSY_TEXT.test(child.data));
     const isExplicit = saysSo || element.attribs['aria-busy'] === 'true';

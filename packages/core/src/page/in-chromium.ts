@@ -42,6 +42,7 @@ export async function attachChromium(tab: Tab, source: UnboundTab | string): Pro
     requestEnded: (record) => state.requestEnded(record),
     refused: (request, error) => state.refused(request, error),
     downloaded: (name, url, bytes) => state.downloaded(name, url, bytes),
+    wentBackPastStart: () => own === tab.chromium && tab.hooks.goBack(),
     popup: (popup) => adopt(tab.hooks.openPopup(), popup),
     closed: () => tab.hooks.closed(),
   };

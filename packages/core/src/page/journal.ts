@@ -35,6 +35,8 @@ export type Entry =
 /** All that happened to one document on the light engines, in order, so that another engine can rebuild it. */
 export class Journal {
   readonly startedAt = Date.now();
+  /** As the document found it. */
+  readonly windowName: string;
   readonly entries: Entry[] = [];
   /** In the order in which they were sent. */
   readonly exchanges = new Set<Exchange>();
@@ -45,6 +47,10 @@ export class Journal {
   readonly #reads: { entry: Entry & { type: 'answer' }; bytes: number }[] = [];
   #readBytes = 0;
   #traced = 0;
+
+  constructor(windowName: string) {
+    this.windowName = windowName;
+  }
 
   get hasSteps(): boolean {
     return this.entries.some(({ type }) => type === 'step');

@@ -49,7 +49,8 @@ export class LightHost implements DocumentHost {
     this.viewport = tab.viewport ?? tab.context.viewport;
     this.hasOpener = tab.hasOpener;
     this.journal = journal;
-    this.prelude = replay?.prelude;
+    this.prelude = replay?.prelude?.top;
+    tab.windowName = journal.windowName;
     this.cookies = new CookieRewind(tab.context.network.cookies, url);
     this.#url = url;
     this.#tab = tab;

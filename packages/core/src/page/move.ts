@@ -3,22 +3,18 @@ import { within } from '@lp/base/time';
 import { attachChromium, visitOf } from './in-chromium.js';
 import type { Loaded } from './loaded.js';
 import { openLight } from './navigate.js';
-import { Redo } from './redo.js';
+import { Redo, type RedoOptions } from './redo.js';
 import { JournalReplay } from './replay.js';
 import type { Tab } from './tab.js';
 
 /** A page that has stopped answering must not hold up its own replacement. */
 const LAST_LOOK_MS = 2000;
 
-export interface MoveOrder {
+export interface MoveOrder extends RedoOptions {
   to: 'dom' | 'browser';
   /** Without one it is a restart on the same engine. */
   reason: string | undefined;
   signal: AbortSignal;
-  /** Hears of each step that has been done again. */
-  onStep(): void;
-  /** The last step is the caller's own, so its failure is the caller's to hear and not the move's. */
-  isInStep: boolean;
 }
 
 export interface Moved {
@@ -38,7 +34,7 @@ async function lastLook({ document, ids }: Loaded) {
 }
 
 /** Rebuilds the current light document on another engine: the same bytes, cookies and storage, and then its journal. */
-export async function move(tab: Tab, { to, reason, signal, onStep, isInStep }: MoveOrder): Promise<Moved> {
+export async function move(tab: Tab, { to, reason, signal, ...options }: MoveOrder): Promise<Moved> {
   const { state } = tab;
   const old = tab.current as Loaded;
   const { ids } = old;
@@ -57,7 +53,11 @@ export async function move(tab: Tab, { to, reason, signal, onStep, isInStep }: M
   signal.throwIfAborted();
 
   const { dialogAnswer } = state;
-  const replay = new JournalReplay(journal, (error) => tab.current?.replay === replay && tab.breakDown(error));
+  const replay = new JournalReplay(
+    journal,
+    fetched.source.url,
+    (error) => tab.current?.replay === replay && tab.breakDown(error),
+  );
   tab.handOver({ ids, replay });
   state.replaying = true;
   try {
@@ -67,8 +67,8 @@ export async function move(tab: Tab, { to, reason, signal, onStep, isInStep }: M
     if (reason) state.escalated(to, reason);
     if (to === 'dom') await openLight(tab, fetched, { engine: await state.context.dom(), journal, ids, replay });
     else await (await attachChromium(tab, fetched.source.url)).goto({ ...visitOf(fetched), replay }, signal);
-    const lastStep = tab.current && (await new Redo(tab, tab.current, replay).run(onStep));
-    if (lastStep?.status === 'rejected' && !isInStep) throw lastStep.reason;
+    const lastStep = tab.current && (await new Redo(tab, tab.current, replay).run(options));
+    if (lastStep?.status === 'rejected' && !options.isInStep) throw lastStep.reason;
     return { lastStep };
   } catch (error) {
     // What is left is half a page, which must not be read as if it were the whole.

@@ -115,7 +115,12 @@ export async function show(tab: Tab, fetched: Fetched, signal: AbortSignal, plac
   tab.leave(placement, source.url, isWrite(method) ? fetched : undefined);
   tab.dropChromium();
   if (engine && state.engine === 'static') state.escalated('dom', HAS_SCRIPTS);
-  await openLight(tab, fetched, { engine, root, journal: new Journal(), ids: new NodeIds(tab.hooks.nextNodeId) });
+  await openLight(tab, fetched, {
+    engine,
+    root,
+    journal: new Journal(state.windowName),
+    ids: new NodeIds(tab.hooks.nextNodeId),
+  });
   state.emit({ type: 'navigation', url: source.url, status: source.status, engine: state.engine });
   for (const [reason, obstacle] of obstacles)
     if (state.isPinned) state.mayDiffer(reason);

@@ -13,6 +13,7 @@ import { type BrowserContext, closedError } from './context.js';
 import type { Driver } from './driver.js';
 import { cheerioOf, extract } from './extract.js';
 import type { Loaded } from './loaded.js';
+import { traverse } from './navigate.js';
 import { addRoute, nextResponse } from './routes.js';
 import { callOf } from './script.js';
 import { Tab, type TabHooks } from './tab.js';
@@ -44,9 +45,13 @@ export class Page implements Api.Page {
   readonly #tab: Tab;
   readonly #calls: Calls;
 
-  constructor(browser: Api.Browser, context: BrowserContext, hooks: Omit<TabHooks, 'closed'>) {
+  constructor(browser: Api.Browser, context: BrowserContext, hooks: Omit<TabHooks, 'closed' | 'goBack'>) {
     this.browser = browser;
-    this.#tab = new Tab(context, { ...hooks, closed: () => void this.close() });
+    this.#tab = new Tab(context, {
+      ...hooks,
+      closed: () => void this.close(),
+      goBack: () => void traverse(this.#tab, -1),
+    });
     this.#state = this.#tab.state;
     this.#calls = new Calls(this.#tab);
   }

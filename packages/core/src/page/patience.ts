@@ -11,6 +11,8 @@ import type { TabState } from './tab-state.js';
 const KNOWN_POLL = /transport=polling|long[-_]?poll|\/xhr_streaming|\/cometd\/|\/message-bus\//i;
 /** What a stream of events is given, the first time, to bring its opening messages. */
 const STREAM_MS = 3000;
+/** What a sign is given that may be mere decoration. */
+const SPINNER_MS = 5000;
 
 const isStream = ({ url, kind }: OpenRequest): boolean => kind === 'eventsource' || KNOWN_POLL.test(url);
 
@@ -20,7 +22,8 @@ export class Patience {
   readonly #state: TabState;
   /** When each route and sign was first found to be holding the page up. */
   readonly #since = new Map<string, number>();
-  #signs: string[] = [];
+  /** The signs that are being waited for. */
+  #signs: BusySign[] = [];
 
   constructor(loaded: Loaded, state: TabState) {
     this.loaded = loaded;
@@ -40,18 +43,28 @@ export class Patience {
     if (slow && signs.some(({ isExplicit }) => isExplicit)) return slow.url;
     for (const { url } of open) endlessWaits.neverAnswered(url);
 
-    const names = signs.map(({ name }) => `${name} on ${new URL(this.loaded.document.url).origin}`);
-    for (const name of this.#signs) if (!names.includes(name)) endlessWaits.waitedFor(name, { wentAway: true });
-    this.#signs = hasTimer ? names.filter((name) => !endlessWaits.isStanding(name)) : [];
-    const sign = this.#signs.find((name) => this.#waited(name) < READINESS.patienceMs);
-    if (sign) return `${sign} to go away`;
-    for (const name of this.#signs) endlessWaits.waitedFor(name, { wentAway: false });
+    const sign = this.#awaitedSign(signs, Boolean(hasTimer));
+    if (sign) return `${sign.name} to go away`;
 
     if (slow)
       this.#state.warn('long_poll', `${slow.url} did not answer, so lp takes it for a long poll and reads past it.`);
     else if (isAtWork || this.#signs.length)
       this.#state.warn('never_idle', 'The page never came to rest, so it was read as it was.');
     return undefined;
+  }
+
+  /** Only a timer can take a sign away, now that no request is left. */
+  #awaitedSign(signs: BusySign[], hasTimer: boolean): BusySign | undefined {
+    const { endlessWaits } = this.#state.context;
+    const keyOf = ({ name }: BusySign): string => `${new URL(this.loaded.document.url).origin} ${name}`;
+    for (const sign of this.#signs)
+      if (!signs.some(({ name }) => name === sign.name)) endlessWaits.waitedFor(keyOf(sign), { wentAway: true });
+    this.#signs = hasTimer ? signs.filter((sign) => !endlessWaits.isStanding(keyOf(sign))) : [];
+    const awaited = this.#signs.filter(
+      (sign) => this.#waited(sign.name) < (sign.isExplicit ? READINESS.patienceMs : SPINNER_MS),
+    );
+    if (awaited.length === 0) for (const sign of this.#signs) endlessWaits.waitedFor(keyOf(sign), { wentAway: false });
+    return awaited[0];
   }
 
   #waited(key: string): number {

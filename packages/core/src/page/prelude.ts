@@ -2,6 +2,7 @@
 import { withoutFragment } from '@lp/net/url';
 import { READINESS } from '@lp/web/engine/readiness';
 import { type DrawSource, TRACED_TIMER_MS } from '@lp/web/engine/trace';
+import type { Replay } from '../engines/browser/types.js';
 import { createPlayer, type Tape } from './in-page-player.js';
 import type { Journal } from './journal.js';
 
@@ -40,14 +41,20 @@ function tapesOf({ entries }: Journal): Map<string, Tape> {
   return new Map(all.filter((tape) => isAlone(tape) && !tape.url.startsWith('about:')).map((tape) => [tape.url, tape]));
 }
 
-/** Undefined when the page has taken nothing from the clock or from chance, and no step has let time pass. */
-export function preludeOf(journal: Journal): string | undefined {
+/** Undefined for a page that has taken nothing from the clock, chance or its tab, and has had no step. */
+export function preludeOf(journal: Journal, url: string): Replay['prelude'] {
   const tapes = tapesOf(journal);
-  if (tapes.size === 0 && !journal.hasSteps) return undefined;
-  if (!tapes.has('')) tapes.set('', { steps: {}, timers: [] });
+  if (tapes.size === 0 && !journal.hasSteps && !journal.windowName) return undefined;
   const rule = { startedAt: journal.startedAt, tracedMs: TRACED_TIMER_MS, shortMs: READINESS.shortTimerMs };
-  return `((tapes) => {
-    const tape = new Map(tapes).get(window === top ? '' : location.href.split('#')[0]);
-    if (tape) Object.defineProperty(window, ${KEY}, { value: (${createPlayer})(tape, ${JSON.stringify(rule)}) });
-  })(JSON.parse(${JSON.stringify(JSON.stringify([...tapes]))}))`;
+  /** Plays the tape for a document's own URL, so that a page which leaves at once does not pass it on. */
+  const script = (byUrl: [string, Tape][], isTop: boolean): string => `((tape) => {
+    if (!tape || (window === top) !== ${isTop}) return;
+    if (${isTop}) window.name = ${JSON.stringify(journal.windowName)};
+    Object.defineProperty(window, ${KEY}, { value: (${createPlayer})(tape, ${JSON.stringify(rule)}) });
+  })(new Map(JSON.parse(${JSON.stringify(JSON.stringify(byUrl))})).get(location.href.split('#')[0]))`;
+  const ofFrames = [...tapes].filter(([frameUrl]) => frameUrl !== '');
+  return {
+    top: script([[withoutFragment(url), tapes.get('') ?? { steps: {}, timers: [] }]], true),
+    frames: ofFrames.length > 0 ? script(ofFrames, false) : undefined,
+  };
 }

@@ -15,6 +15,12 @@ const ASK_AGAIN_MS = 50;
 const ELEMENT_MS = 10_000;
 const STALLED_MS = 1000;
 
+export interface RedoOptions {
+  onProgress(): void;
+  /** The last step is the caller's own, so its failure is the caller's to hear and not the move's. */
+  isInStep: boolean;
+}
+
 /** Takes a rebuilt document through its journal: answers, timers and steps, in the order in which they happened. */
 export class Redo {
   readonly #tab: Tab;
@@ -39,8 +45,8 @@ export class Redo {
     return !this.#tab.isSound(this.#loaded);
   }
 
-  /** Gives how the last step ended, which may be the one that the caller is waiting for. */
-  async run(onStep: () => void): Promise<PromiseSettledResult<unknown> | undefined> {
+  /** Gives how the last step ended. With `isInStep` the caller is waiting for that, however long it takes. */
+  async run({ onProgress, isInStep }: RedoOptions): Promise<PromiseSettledResult<unknown> | undefined> {
     const replay = this.#replay;
     const cues = [...replay.entries.entries()].filter(
       ([, entry]) =>
@@ -51,15 +57,16 @@ export class Redo {
       for (const [position, [index, entry]] of cues.entries()) {
         if (this.#isOver) return undefined;
         if (entry.type === 'answer') await this.#answer(entry.exchange, entry.at);
-        else if (entry.type === 'step') await this.#step(entry, index).then(onStep);
+        else if (entry.type === 'step') await this.#step(entry, index);
         else if (cues[position + 1]?.[1].type !== 'task') await this.#play(`fireUntil(${index + 1})`);
+        onProgress();
       }
       await this.#document.settle();
     } finally {
       replay.resume();
       await Promise.all([this.#play(`finish(${replay.endedAt})`), this.#chromium?.dropPrelude()]);
     }
-    const [result] = await Promise.allSettled([this.#running]);
+    const [result] = (await (isInStep ? Promise.allSettled([this.#running]) : this.#lastStep())) ?? [];
     if (!this.#isOver && !replay.hasMatchedWrites) await this.#document.settle();
     return result;
   }
@@ -76,9 +83,14 @@ export class Redo {
     else await (this.#chromium?.takeAnswers() ?? this.#document.nextChange(ASK_AGAIN_MS));
   }
 
+  /** Undefined for a script that does not end, which the caller gave up on the first time too. */
+  #lastStep(): Promise<PromiseSettledResult<unknown>[] | undefined> {
+    return this.#until(() => within(LOOK_MS, Promise.allSettled([this.#running])));
+  }
+
   async #step({ step, at, dialogAnswer, threw }: StepEntry, index: number): Promise<void> {
-    if (this.#running) await this.#until(() => within(LOOK_MS, Promise.allSettled([this.#running])));
-    await this.#running;
+    const [last] = (await this.#lastStep()) ?? [];
+    if (last?.status === 'rejected') throw last.reason;
     await this.#document.settle();
     const prepared = await this.#until(() => prepare(this.#document, step));
     if (this.#isOver) return;

@@ -27,7 +27,7 @@ export class JournalReplay implements Replay {
   /** The journal as it was when the old engine let go. */
   readonly entries: readonly Entry[];
   readonly endedAt = Date.now();
-  readonly prelude: string | undefined;
+  readonly prelude: Replay['prelude'];
   /** Until the rebuilt page has caught up, what it does it has done before. */
   isCatchingUp = true;
   readonly #openedPopup: boolean;
@@ -40,10 +40,10 @@ export class JournalReplay implements Replay {
   readonly #held = new Map<NetRequest, Turn | undefined>();
 
   /** `refused` hears of a write that was stopped because it might have been a repeat. */
-  constructor(journal: Journal, refused: (error: LpError) => void) {
+  constructor(journal: Journal, url: string, refused: (error: LpError) => void) {
     const exchanges = [...journal.exchanges];
     this.entries = [...journal.entries];
-    this.prelude = preludeOf(journal);
+    this.prelude = preludeOf(journal, url);
     this.#openedPopup = journal.openedPopup;
     this.#refused = refused;
     this.#reads = exchanges.filter(({ request }) => !isWrite(request.method));

@@ -19,6 +19,8 @@ export interface TabHooks {
   needsChromium?: string;
   /** The page, or a person in Chromium, closed the tab. */
   closed(): void;
+  /** The page asks for the document before those that Chromium has. */
+  goBack(): void;
   /** Whether this document may stay on `static` although it has scripts. */
   skipsScripts?(fetched: Fetched): boolean;
   /** The browser's listener does not hear of this tab. */

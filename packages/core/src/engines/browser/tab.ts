@@ -66,7 +66,7 @@ export class Tab implements ChromiumTab {
   #documents = 0;
   #seeding = false;
   #sessionSeeded = false;
-  #prelude: string | undefined;
+  #dropPrelude: (() => Promise<unknown>) | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(channel: Channel, shared: TabContext, host: TabHost, tenure: Tenure) {
@@ -79,7 +79,7 @@ export class Tab implements ChromiumTab {
     this.#shared = shared;
     this.#host = host;
     this.#tenure = tenure;
-    this.traffic = new Traffic(shared.egress, host, channel);
+    this.traffic = new Traffic(shared.egress, host, channel, this);
     this.#activity = new Activity(channel, (url) => this.traffic.replay?.holds(url) ?? false);
     this.#navigations = new Navigations(page, this.traffic, (commit) => this.#commit(commit));
     this.#nodes = new FrameNodes(channel);
@@ -187,19 +187,37 @@ export class Tab implements ChromiumTab {
     await this.takeState();
     if (visit.document) await this.#shared.interceptor.enable();
     const seeded = await this.#seedStorage(visit.url);
-    const source = visit.replay?.prelude;
-    if (source) this.#prelude = (await session.send('Page.addScriptToEvaluateOnNewDocument', { source })).identifier;
-    signal.throwIfAborted();
-    await this.#navigations.go(visit);
-    if (seeded || hasForeignHistory) await session.send('Page.resetNavigationHistory').catch(() => {});
+    if (seeded) await this.#startHistoryAnew();
+    const { top, frames } = visit.replay?.prelude ?? {};
+    const dropTop = await this.#runInNewDocuments(top);
+    this.#dropPrelude = await this.#runInNewDocuments(frames);
+    try {
+      signal.throwIfAborted();
+      await this.#navigations.go(visit);
+    } finally {
+      void dropTop?.();
+    }
+    if (hasForeignHistory) await session.send('Page.resetNavigationHistory').catch(() => {});
     if (visit.document?.answersWrite) await this.traffic.keep(visit);
   }
 
+  /** Leaves the one blank entry that a new tab has. */
+  async #startHistoryAnew(): Promise<void> {
+    await this.#page.goto('about:blank');
+    await this.#channel.session.send('Page.resetNavigationHistory').catch(() => {});
+  }
+
+  /** Gives a function that ends it. */
+  async #runInNewDocuments(source: string | undefined): Promise<(() => Promise<unknown>) | undefined> {
+    if (!source) return undefined;
+    const { session } = this.#channel;
+    const { identifier } = await session.send('Page.addScriptToEvaluateOnNewDocument', { source });
+    return () => session.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }).catch(() => {});
+  }
+
   async dropPrelude(): Promise<void> {
-    const identifier = this.#prelude;
-    this.#prelude = undefined;
-    if (identifier)
-      await this.#channel.session.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }).catch(() => {});
+    await this.#dropPrelude?.();
+    this.#dropPrelude = undefined;
   }
 
   async #seedStorage(url: string): Promise<boolean> {

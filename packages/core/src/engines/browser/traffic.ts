@@ -5,7 +5,7 @@ import type { CDPSession } from 'playwright-core';
 import type { Channel } from './channel.js';
 import type { Decision, Login, Owner, Paused } from './interceptor.js';
 import { relay } from './relay.js';
-import type { Replay, TabHost, Visit } from './types.js';
+import type { ChromiumTab, Replay, TabHost, Visit } from './types.js';
 
 /** The body is already decoded. */
 const NOT_REPLAYED = new Set(['content-encoding', 'content-length', 'transfer-encoding', 'set-cookie', 'connection']);
@@ -58,6 +58,8 @@ export interface Egress {
   direct: boolean;
 }
 
+type OwnTab = Pick<ChromiumTab, 'takeState'>;
+
 /** Decides the requests of one tab: from the journal, or through lp's guards. */
 export class Traffic implements Owner {
   /** Why the last navigation of the main frame was refused. Chromium reports only that it was. */
@@ -65,6 +67,7 @@ export class Traffic implements Owner {
   replay: Replay | undefined;
   readonly #network: Network;
   readonly #gate: Gate;
+  readonly #tab: OwnTab;
   readonly #host: TabHost;
   readonly #mainFrameId: string;
   readonly #direct: boolean;
@@ -81,7 +84,8 @@ export class Traffic implements Owner {
   #lastHop: Promise<Initiator> | undefined;
   #fetchedFrom: Initiator | undefined;
 
-  constructor({ network, gate, direct }: Egress, host: TabHost, { session, frameId }: Channel) {
+  constructor({ network, gate, direct }: Egress, host: TabHost, { session, frameId }: Channel, tab: OwnTab) {
+    this.#tab = tab;
     this.#gate = gate;
     this.#host = host;
     this.#direct = direct;
@@ -89,7 +93,9 @@ export class Traffic implements Owner {
     this.#mainFrameId = frameId;
     this.#session = session;
     session.on('Page.frameStartedNavigating', (event) => {
-      if (event.frameId === frameId) this.#isReturning = /^(history|reload|restore)/.test(event.navigationType);
+      if (event.frameId !== frameId) return;
+      this.#isReturning = /^(history|reload|restore)/.test(event.navigationType);
+      if (this.#isReturning && event.url === 'about:blank') host.wentBackPastStart();
     });
   }
 
@@ -193,6 +199,8 @@ export class Traffic implements Owner {
     }
     const response = await this.replay?.answer(request);
     if (!response) return undefined;
+    // An answer that was still on its way at the move has set its cookies since.
+    await this.#tab.takeState();
     const final = fulfill(response.status, response.headers, await response.bytes(), visibleCookies(response.headers));
     if (!response.redirected) return final;
     // The journal has only the last hop. A 303 leads there without sending a body again.

@@ -23,8 +23,8 @@ export interface ChromiumSettings {
 export interface Replay {
   /** The tabs that the page opens now are open already. */
   readonly blocksPopups: boolean;
-  /** A script for each frame to run before its own. */
-  readonly prelude: string | undefined;
+  /** The scripts that the top document and its frames run before their own. */
+  readonly prelude: { top: string; frames?: string } | undefined;
   /** Undefined lets the request go out. A rejection fails it. */
   answer(request: NetRequest): Promise<NetResponse | undefined>;
   /** Whether it is keeping the page waiting for this URL. */
@@ -52,6 +52,8 @@ export interface TabHost {
   /** lp's guards stopped a request for a part of the page. */
   refused(request: NetRequest, error: LpError): void;
   downloaded(name: string, url: string, bytes: Uint8Array): void;
+  /** The page went back to the blank entry that stands for the documents of the light engines. */
+  wentBackPastStart(): void;
   /** The page opened another tab. */
   popup(tab: UnboundTab): void;
   /** The user or the page closed the tab. */
@@ -82,7 +84,7 @@ export interface ChromiumTab extends EngineDocument {
   goto(visit: Visit, signal: AbortSignal): Promise<void>;
   /** Gives Chromium the cookies that the light engines have had since. */
   takeState(): Promise<void>;
-  /** Keeps a replay's prelude from the documents that come later. */
+  /** Keeps a replay's prelude from the frames that come later. */
   dropPrelude(): Promise<void>;
   /** Runs an expression in each frame, and awaits it. A frame that fails is passed over. */
   inEveryFrame(expression: string): Promise<void>;
