@@ -43,8 +43,15 @@ const cssTree: Plugin = {
   },
 };
 
-/** tsup would resolve tsconfig.json's `paths` from the package. Type errors are for `npm run typecheck` to find. */
-const DECLARATIONS = { baseUrl: '../..', noCheck: true };
+/** Their types go into core's declarations. A published package is read from its own, which are built by then. */
+const PRIVATE_PACKAGES = ['base', 'net', 'web', 'layout', 'dom'];
+
+/** tsup would resolve `paths` from the package. Type errors are for `npm run typecheck` to find. */
+const DECLARATIONS = {
+  baseUrl: '../..',
+  paths: Object.fromEntries(PRIVATE_PACKAGES.map((name) => [`@lp/${name}/*`, [`./packages/${name}/src/*.ts`]])),
+  noCheck: true,
+};
 
 /** The tsup config of one package, from its bundles. LP_BUILD_JS_ONLY=1 skips the slow type declarations. */
 export function bundles(...list: Options[]): Options[] {

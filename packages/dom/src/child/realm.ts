@@ -9,7 +9,7 @@ import type { KernelServices } from '../kernel/contract.js';
 import { KERNEL } from '../kernel/index.js';
 import { type DocumentLayout, showLayout } from '../kernel/layout.js';
 import { type DocumentStyles, showStyles } from '../kernel/styles.js';
-import type { World } from '../kernel/world.js';
+import { NoSuchNode, type World } from '../kernel/world.js';
 import type { Claim, Failure } from '../protocol.js';
 import type { Bridge, DocumentSettings, RealmEntry, Services } from '../services.js';
 import type { Frame } from './frame.js';
@@ -47,11 +47,16 @@ const isPrimitive = (value: unknown): boolean =>
   value === null || (typeof value !== 'object' && typeof value !== 'function' && typeof value !== 'symbol');
 
 /** The kernel's services are the same functions for every document, so that V8 keeps them optimised. */
-function kernelBridge(world: World): Bridge<keyof KernelServices> {
+function kernelBridge(world: World, onFault: () => void): Bridge<keyof KernelServices> {
   return (name, a, b, c, d) => {
     if (!(isPrimitive(a) && isPrimitive(b) && isPrimitive(c) && isPrimitive(d))) throw new TypeError('Not primitive');
-    const result = (KERNEL[name] as (...args: unknown[]) => unknown)(world, a, b, c, d);
-    return isPrimitive(result) ? result : undefined;
+    try {
+      const result = (KERNEL[name] as (...args: unknown[]) => unknown)(world, a, b, c, d);
+      return isPrimitive(result) ? result : undefined;
+    } catch (error) {
+      if (!(error instanceof NoSuchNode)) onFault();
+      throw error;
+    }
   };
 }
 
@@ -102,7 +107,11 @@ export class Realm {
     this.origin = origin;
     this.context = createContext(constants.DONT_CONTEXTIFY, { importModuleDynamically: importer() });
     this.context.lpBridge = this.#bridge();
-    this.context.lpKernel = kernelBridge(this.world);
+    this.context.lpKernel = kernelBridge(this.world, () => {
+      // Running out of stack counts too, since Chromium's own code would not have.
+      const signal = { strength: 'certain', reason: 'a script failed inside the dom engine' } as const;
+      this.page.send({ type: 'event', event: { type: 'signal', signal } });
+    });
     this.context.lpWrappers = this.world.wrappers;
     realmsByPromisePrototype.set(this.context.Promise.prototype, this);
     bundle.runInContext(this.context);

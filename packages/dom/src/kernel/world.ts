@@ -23,8 +23,11 @@ export interface WorldHost {
   exceedNodeLimit(): void;
 }
 
+/** The bindings named no node, or one of the wrong kind, as when a page calls a method on another object. */
+export class NoSuchNode extends TypeError {}
+
 function refuse(): never {
-  throw new TypeError('No such node.');
+  throw new NoSuchNode();
 }
 
 /** The root of the tree that holds a node, through shadow hosts and templates. */
