@@ -226,6 +226,9 @@ export class DomDocument implements EngineDocument, Tenant {
       case 'abort':
         this.#gateway.abort(message.id);
         break;
+      case 'socket':
+        this.#gateway.sockets.order(message.id, message.order);
+        break;
       case 'question':
         this.#send({ type: 'answer', value: this.#answer(message.question) });
         break;

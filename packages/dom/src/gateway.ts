@@ -1,4 +1,5 @@
 // Sends a page's requests. The process is not trusted: it names a URL, and this file decides who asks and what it sees.
+
 import { messageOf } from '@lp/base/errors';
 import { isJavaScriptType, isJsonType, parseMimeType } from '@lp/net/mime';
 import type { Initiator, NetRequest, NetResponse, RequestKind } from '@lp/net/types';
@@ -9,6 +10,7 @@ import { toDocumentSource } from '@lp/web/html/source';
 import type { Payload } from './framing.js';
 import { imageSizeOf } from './image-size.js';
 import type { Claim, DocumentInit, FromPage, RequestInit, SourceType, ToPage } from './protocol.js';
+import { SocketGateway } from './socket-gateway.js';
 import type { SourceStore } from './source-store.js';
 
 type Request = Extract<FromPage, { type: 'request' }>;
@@ -72,6 +74,7 @@ async function hasIntegrity(metadata: string, bytes: Uint8Array, { type }: NetRe
 }
 
 export class Gateway {
+  readonly sockets: SocketGateway;
   readonly #host: DocumentHost;
   readonly #topUrl: string;
   readonly #sources: SourceStore;
@@ -90,6 +93,7 @@ export class Gateway {
     this.#topUrl = top.url;
     this.#sources = sources;
     this.#send = send;
+    this.sockets = new SocketGateway(send);
     this.#addScope(0, top);
   }
 
@@ -126,6 +130,11 @@ export class Gateway {
       if (this.#host.skips(request.url)) return this.#send({ type: 'error', id, message: 'The URL is blocked.' });
       // A beacon outlives its page.
       if (request.kind !== 'beacon') this.#open.set(id, controller);
+      if (message.init.kind === 'websocket') {
+        const protocols = Array.from(message.init.protocols ?? [], String);
+        const socket = await this.#host.connect({ url: String(request.url), protocols, initiator });
+        return controller.signal.aborted ? socket.close() : this.sockets.add(id, socket);
+      }
       const response = await this.#host.fetch({ ...request, initiator, signal: controller.signal });
       if (isImage(as)) this.#send({ type: 'image', id, size: await imageSizeOf(response) });
       else if (as) await this.#sendSource(message, as, response);
@@ -191,6 +200,7 @@ export class Gateway {
 
   abort(id: number): void {
     this.#open.get(id)?.abort();
+    this.sockets.drop(id);
   }
 
   abortAll(): void {

@@ -7,7 +7,23 @@ import type { Action, Dialog, DialogAnswer, EngineEvent, Navigation, StorageArea
 import type { Trace } from '@lp/web/engine/trace';
 import type { Style } from '@lp/web/read/snapshot';
 
-export type RequestInit = Omit<NetRequest, 'body' | 'initiator' | 'signal'> & { integrity?: string };
+export type RequestInit = Omit<NetRequest, 'body' | 'initiator' | 'signal'> & {
+  integrity?: string;
+  protocols?: string[];
+};
+
+/** A WebSocket's message. Bytes come as one character each. */
+export interface WireMessage {
+  data: string;
+  isBinary: boolean;
+}
+
+export type SocketNews =
+  | { type: 'opened'; protocol: string; extensions: string }
+  | ({ type: 'message' } & WireMessage)
+  | { type: 'closed'; code: number; reason: string; wasClean: boolean };
+
+export type SocketOrder = ({ type: 'send' } & WireMessage) | { type: 'close'; code?: number; reason?: string };
 
 export type ResponseHead = Pick<NetResponse, 'url' | 'status' | 'statusText' | 'headers' | 'type' | 'redirected'>;
 
@@ -68,6 +84,7 @@ export type ToPage =
   | { type: 'source'; id: number; key: number; url: string; isOpaque: boolean }
   /** With no size if it is no image. */
   | { type: 'image'; id: number; size?: NaturalSize }
+  | (SocketNews & { id: number })
   | { type: 'end'; id: number }
   | { type: 'error'; id: number; message: string }
   | { type: 'answer'; value: string | Record<string, string> | DialogAnswer };
@@ -111,6 +128,7 @@ export type FromPage =
   /** With the body. */
   | { type: 'request'; id: number; from: Claim; init: RequestInit; as?: SourceType | ImagePurpose }
   | { type: 'abort'; id: number }
+  | { type: 'socket'; id: number; order: SocketOrder }
   | { type: 'question'; question: Question }
   | { type: 'cookie'; from: Claim; text: string }
   | { type: 'storage'; from: Claim; area: StorageArea; key: string | null; value: string | null }

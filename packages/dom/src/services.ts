@@ -126,6 +126,8 @@ export interface DocumentServices {
 
   request(id: number, init: string, body: string | undefined): void;
   requestSync(id: number, init: string, body: string | undefined): string | undefined;
+  /** For a request of the kind `websocket`. `order` is a `SocketOrder`. */
+  orderSocket(id: number, order: string): void;
   takeBytes(id: number): string;
   takeText(id: number, encoding: string): string;
   abort(id: number): void;

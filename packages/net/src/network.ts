@@ -9,14 +9,25 @@ import { corsRefusal, hasWrongType, isSimpleHeader, isSimpleMethod, preflightRef
 import { localReply, readDataUrl } from './data-url.js';
 import { Exchange } from './exchange.js';
 import { Guards } from './guards.js';
-import { basicAuthorization, cleanHeaders, DEFAULT_USER_AGENT, fromWire, isOrdinaryHeader, toWire } from './headers.js';
+import { cleanHeaders, DEFAULT_USER_AGENT, fromWire, isOrdinaryHeader, toWire } from './headers.js';
+import { Logins } from './logins.js';
 import type { Robots } from './robots.js';
 import { loadSites } from './site.js';
 import type { Hop, Reply, Transport } from './transport.js';
-import type { HeaderMap, NetRequest, NetResponse, Network, NetworkOptions } from './types.js';
+import {
+  type HeaderMap,
+  type NetRequest,
+  type NetResponse,
+  type NetSocket,
+  type Network,
+  type NetworkOptions,
+  SEND,
+  type SocketRequest,
+} from './types.js';
 import { badUrl, bareUrl, isHttp, tryUrl } from './url.js';
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const NOT_IN_HANDSHAKE = /^(?:accept|referer|sec-fetch-.*)$/;
 /** Chromium's default and its cap for Access-Control-Max-Age, in seconds. */
 const PREFLIGHT_AGE = { usual: 5, most: 7200 };
 
@@ -36,8 +47,7 @@ export class HttpNetwork implements Network {
   readonly #guards: Guards;
   readonly #fixedHeaders: HeaderMap;
   readonly #userHeaders: { trusted: HeaderMap; other: HeaderMap };
-  /** Authorization by origin, from URLs of the form `user:password@host`. */
-  readonly #logins = new LRUCache<string, string>({ max: 1000 });
+  readonly #logins: Logins;
   /** When each preflight that passed runs out. */
   readonly #preflights = new LRUCache<string, number>({ max: 1000 });
   readonly #robots = new LRUCache<string, Promise<Robots>>({ max: 1000 });
@@ -49,6 +59,7 @@ export class HttpNetwork implements Network {
     this.options = options;
     this.limits = limits;
     this.#transport = transport;
+    this.#logins = new Logins(transport);
     this.#cache = new HttpCache(transport);
     this.#guards = new Guards(options);
     this.#userHeaders = { trusted, other };
@@ -58,6 +69,27 @@ export class HttpNetwork implements Network {
 
   async fetch(request: NetRequest): Promise<NetResponse> {
     return this.#run(this.#begin(request), this.options.obeyRobots === true);
+  }
+
+  async connect({ protocols, ...asked }: SocketRequest): Promise<NetSocket> {
+    const request = { ...asked, url: asked.url.replace(/^ws/, 'http'), kind: 'websocket' } as const;
+    const exchange = this.#begin(request);
+    const { url, page } = exchange;
+    if (!isHttp(url) || !this.#transport.openSocket)
+      throw badUrl(asked.url, 'is not a WebSocket that lp can open here');
+    this.#guards.check(exchange);
+    await loadSites(url.hostname);
+    const headers = Object.entries(this.#headersOf(exchange)).filter(([name]) => !NOT_IN_HANDSHAKE.test(name));
+    const hop = this.#hop(exchange, { ...Object.fromEntries(headers), origin: page?.origin ?? 'null' });
+    const socket = await this.#transport.openSocket(hop, protocols);
+    return {
+      ...socket,
+      send: (data) => {
+        this.#guards.check({ url, page, kind: 'websocket', method: SEND });
+        this.onRequest({ ...request, method: SEND }, url);
+        socket.send(data);
+      },
+    };
   }
 
   skips(address: string, pageUrl: string): boolean {
@@ -118,21 +150,20 @@ export class HttpNetwork implements Network {
   }
 
   loginFor(url: string): { username: string; password: string } | undefined {
-    const [, basic] = this.#logins.get(new URL(url).origin)?.split(' ') ?? [];
-    const [username, ...rest] = basic ? fromWire(atob(basic)).split(':') : [];
-    return username === undefined ? undefined : { username, password: rest.join(':') };
+    return this.#logins.get(new URL(url));
   }
 
   #begin(request: NetRequest): Exchange {
     const exchange = new Exchange(request);
     const { url } = exchange;
     this.onRequest(request, url);
-    if (url.username && exchange.kind === 'document') this.#logins.set(url.origin, basicAuthorization(url));
+    if (url.username && exchange.kind === 'document') this.#logins.add(url);
     return exchange;
   }
 
   async #run(exchange: Exchange, obeyRobots: boolean): Promise<NetResponse> {
     const { request, page } = exchange;
+    let challenged: URL | undefined;
     for (;;) {
       const { url } = exchange;
       throwIfAborted(request.signal);
@@ -150,6 +181,13 @@ export class HttpNetwork implements Network {
       const cookies = reply.headers['set-cookie'];
       if (cookies && exchange.hasCredentials)
         this.cookies.receive(fromWire(cookies), url, exchange.siteContext, exchange.page);
+      // The server has turned this request down, so even a write may go again. One more try is enough for any nonce.
+      const mayAnswer = reply.status === 401 && exchange.hasCredentials && url !== challenged;
+      if (mayAnswer && this.#logins.challenged(url, reply.headers['www-authenticate'])) {
+        reply.body.cancel();
+        challenged = url;
+        continue;
+      }
       const refusal = exchange.type === 'cors' && corsRefusal(exchange.cors, reply.headers);
       if (refusal) refuse(reply, refusal);
 
@@ -189,8 +227,8 @@ export class HttpNetwork implements Network {
     throw badUrl(url.href, `has the scheme ${url.protocol}, which lp does not load`);
   }
 
-  #send(exchange: Exchange): Promise<Reply> {
-    const { url, kind, request } = exchange;
+  #headersOf(exchange: Exchange): HeaderMap {
+    const { url } = exchange;
     const headers = {
       ...this.#fixedHeaders,
       ...exchange.browserHeaders(),
@@ -200,12 +238,21 @@ export class HttpNetwork implements Network {
     if (exchange.hasCredentials) {
       const cookie = toWire(this.cookies.header(url, exchange.siteContext));
       if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
-      const login = this.#logins.get(url.origin);
+      const login = this.#logins.authorize(url, exchange.method);
       if (login) headers.authorization ??= login;
     }
+    return headers;
+  }
+
+  #send(exchange: Exchange): Promise<Reply> {
+    const { kind, request } = exchange;
     // A page is always asked for anew: a crawl reads each once, and a person who asks again wants the latest.
     const mode = kind === 'document' || kind === 'eventsource' ? 'no-store' : (request.cache ?? 'default');
-    return this.#cache.send(this.#hop(exchange, headers), mode, kind === 'script' || kind === 'stylesheet');
+    return this.#cache.send(
+      this.#hop(exchange, this.#headersOf(exchange)),
+      mode,
+      kind === 'script' || kind === 'stylesheet',
+    );
   }
 
   async #preflight(exchange: Exchange): Promise<void> {

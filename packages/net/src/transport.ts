@@ -1,6 +1,6 @@
 import { LpError, messageOf } from '@lp/base/errors';
 import type { Limits } from '@lp/base/limits';
-import type { HeaderMap, NetResponse } from './types.js';
+import type { HeaderMap, NetResponse, NetSocket } from './types.js';
 import { bareUrl } from './url.js';
 
 /** One request on the wire, after cookies, CORS and the guards on its URL. */
@@ -37,6 +37,10 @@ export interface Transport {
   send(hop: Hop): Promise<Reply>;
   /** False when the name does not resolve. */
   isPrivate(hostname: string): Promise<boolean>;
+  /** The hop is the handshake, with an `http:` or `https:` URL. */
+  openSocket?(hop: Hop, protocols: string[]): Promise<NetSocket>;
+  /** A digest in hexadecimal, by a name such as `md5`, which the web's own crypto lacks. */
+  hash?(algorithm: string, bytes: Uint8Array): string;
   readFile?(url: URL): Promise<Reply>;
   close(): Promise<void>;
 }

@@ -30,7 +30,7 @@ export interface CookieJar {
 }
 
 export type RequestKind =
-  'document' | 'frame' | 'script' | 'stylesheet' | 'fetch' | 'xhr' | 'eventsource' | 'beacon' | 'other';
+  'document' | 'frame' | 'script' | 'stylesheet' | 'fetch' | 'xhr' | 'eventsource' | 'websocket' | 'beacon' | 'other';
 
 /** The document that makes a request. lp fills it in; a page never does. */
 export interface Initiator {
@@ -87,6 +87,28 @@ export interface NetResponse {
   bytes(): Promise<Uint8Array>;
   chunks(): AsyncIterable<Uint8Array>;
   cancel(): void;
+}
+
+export interface SocketRequest extends Pick<NetRequest, 'url' | 'initiator'> {
+  protocols: string[];
+  /** Closes the socket, also after it has opened. */
+  signal?: AbortSignal;
+}
+
+export type SocketData = string | Uint8Array;
+
+export type SocketEvent =
+  { type: 'message'; data: SocketData } | { type: 'close'; code: number; reason: string; wasClean: boolean };
+
+/** A WebSocket that has opened. */
+export interface NetSocket {
+  protocol: string;
+  extensions: string;
+  /** The one listener also gets what has come so far. */
+  listen(listener: (event: SocketEvent) => void): void;
+  /** A message is a write, so this throws in a read-only browser. */
+  send(data: SocketData): void;
+  close(code?: number, reason?: string): void;
 }
 
 /** A request that has ended, as a page's log shows it. */
@@ -146,6 +168,8 @@ export interface Network {
   readonly limits: Limits;
   /** Follows redirects, and applies cookies, cache, CORS and every guard on each hop. Rejects with an LpError. */
   fetch(request: NetRequest): Promise<NetResponse>;
+  /** Opens a WebSocket, with the cookies and guards of a request to the same host. Rejects with an LpError. */
+  connect(request: SocketRequest): Promise<NetSocket>;
   /** Whether a subresource is left out by its URL alone: allowed hosts, blocked patterns, trackers. */
   skips(url: string, pageUrl: string): boolean;
   /** The guards alone, for one hop that Chromium is about to send. Rejects as `fetch` would. */
@@ -164,3 +188,6 @@ export interface Network {
 }
 
 export const isWrite = (method = 'GET'): boolean => method !== 'GET' && method !== 'HEAD' && method !== 'OPTIONS';
+
+/** Stands for the method where a WebSocket's message is taken as a request, which makes it a write. */
+export const SEND = 'SEND';

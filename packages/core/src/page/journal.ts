@@ -1,6 +1,7 @@
 import { isWrite, type NetRequest, type NetResponse } from '@lp/net/types';
 import type { DialogAnswer } from '@lp/web/engine/contract';
 import type { Trace } from '@lp/web/engine/trace';
+import type { TapedSocket } from './sockets.js';
 import type { Step } from './steps.js';
 
 /** Older reads are dropped past these sizes, and fetched again if the page moves. Writes are all kept. */
@@ -42,6 +43,9 @@ export class Journal {
   readonly exchanges = new Set<Exchange>();
   /** The writes that the page asked for once it was known to be moving. They never left. */
   heldBack: NetRequest[] = [];
+  readonly sockets: TapedSocket[] = [];
+  /** How many steps have begun. */
+  steps = 0;
   openedPopup = false;
   #undo: (() => void)[] = [];
   readonly #reads: { entry: Entry & { type: 'answer' }; bytes: number }[] = [];
@@ -59,6 +63,7 @@ export class Journal {
   addStep(step: Step, dialogAnswer: DialogAnswer): StepEntry {
     const entry: StepEntry = { type: 'step', at: Date.now(), step, dialogAnswer };
     this.entries.push(entry);
+    this.steps++;
     this.#traced = 0;
     return entry;
   }

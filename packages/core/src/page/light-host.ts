@@ -2,7 +2,7 @@ import type { LpError } from '@lp/base/errors';
 import { type Limits, limitError } from '@lp/base/limits';
 import { type Deferred, deferred } from '@lp/base/time';
 import { MalformedReplyError } from '@lp/net/transport';
-import { isWrite, type NetRequest, type NetResponse } from '@lp/net/types';
+import { isWrite, type NetRequest, type NetResponse, type NetSocket, type SocketRequest } from '@lp/net/types';
 import type { DialogAnswer, DocumentHost, EngineEvent, Navigation, StorageArea } from '@lp/web/engine/contract';
 import type { Trace } from '@lp/web/engine/trace';
 import type { WebStorage } from '../engines/storage.js';
@@ -11,6 +11,7 @@ import { CookieRewind } from './cookie-rewind.js';
 import { MALFORMED_REPLY, onlyChromiumReads } from './evidence.js';
 import type { Journal } from './journal.js';
 import { isData, type JournalReplay } from './replay.js';
+import { TapedSocket } from './sockets.js';
 import { StorageRewind } from './storage-rewind.js';
 import type { TabState } from './tab-state.js';
 import { stored, taped, watched } from './tape.js';
@@ -76,6 +77,7 @@ export class LightHost implements DocumentHost {
     this.#hold?.resolve();
     this.#hold = undefined;
     this.journal.heldBack = [];
+    for (const socket of this.journal.sockets) socket.deliver();
   }
 
   /** The limit on requests applies to each stretch of work, so that a page may stay open for days. */
@@ -84,11 +86,7 @@ export class LightHost implements DocumentHost {
   }
 
   async fetch(request: NetRequest): Promise<NetResponse> {
-    if (++this.#requests > this.limits.requests) {
-      const error = limitError('requests', this.limits, this.#url);
-      this.#owner.emit({ type: 'crash', error });
-      throw error;
-    }
+    this.#countRequest();
     if (request.kind === 'other') this.#asked.add(request.url);
     const replayed = this.#replay && (await this.#replay.answer(request));
     if (replayed) return replayed;
@@ -101,6 +99,37 @@ export class LightHost implements DocumentHost {
     return watched(response, (body) => {
       if (body) this.journal.addAnswer({ request, response: Promise.resolve(stored(response, body)) }, body.length);
     });
+  }
+
+  async connect(request: SocketRequest): Promise<NetSocket> {
+    this.#countRequest();
+    const { journal } = this;
+    const replay = this.#replay?.sockets;
+    let socket = replay?.take(request.url);
+    if (!socket) {
+      if (this.#hold) await this.#hold.promise;
+      const live = this.#tab.context.network.connect({ ...request, signal: this.#tab.documentSignal });
+      socket = new TapedSocket(request, live, () => journal.steps);
+      journal.sockets.push(socket);
+    }
+    return socket.open({
+      isDue: (then, sends) => !this.#hold && (replay?.gate.isDue(then, sends) ?? true),
+      admits: async (write) => {
+        if (replay && !(await replay.gate.admits(write))) return false;
+        if (this.#hold) await this.#holdBack(write);
+        return true;
+      },
+      mayClose: () => !this.#hold,
+      failed: (error) =>
+        error.code === 'write_not_repeated' ? replay?.gate.failed(error) : this.#tab.warn(error.message),
+    });
+  }
+
+  #countRequest(): void {
+    if (++this.#requests <= this.limits.requests) return;
+    const error = limitError('requests', this.limits, this.#url);
+    this.#owner.emit({ type: 'crash', error });
+    throw error;
   }
 
   /** What is held back never happens. The next engine will ask for it again if it should. */

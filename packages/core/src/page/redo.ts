@@ -97,6 +97,7 @@ export class Redo {
     if (!prepared && step.type === 'act' && step.place) throw lostElement(this.#document, step.place);
     this.#tab.state.dialogAnswer = dialogAnswer;
     await this.#play(`reach(${at}, ${index})`);
+    this.#replay.sockets.stepBegins();
     this.#running = doStep(this.#document, step, prepared?.handle).catch((error) => {
       if (!threw) throw error;
     });

@@ -1,10 +1,11 @@
 import { type LpError, toLpError } from '@lp/base/errors';
 import { type Deferred, deferred, within } from '@lp/base/time';
-import { isWrite, type NetRequest, type NetResponse } from '@lp/net/types';
+import { isWrite, type NetRequest, type NetResponse, type NetSocket } from '@lp/net/types';
 import { withoutFragment } from '@lp/net/url';
 import type { Replay } from '../engines/browser/types.js';
 import type { Entry, Exchange, Journal } from './journal.js';
 import { preludeOf } from './prelude.js';
+import { SocketReplay } from './sockets.js';
 import { WriteLedger } from './writes.js';
 
 /** A body that is still arriving this long after its turn is a stream, which the page has to open anew. */
@@ -28,12 +29,13 @@ export class JournalReplay implements Replay {
   readonly entries: readonly Entry[];
   readonly endedAt = Date.now();
   readonly prelude: Replay['prelude'];
+  readonly sockets: SocketReplay;
   /** Until the rebuilt page has caught up, what it does it has done before. */
   isCatchingUp = true;
   readonly #openedPopup: boolean;
   readonly #refused: (error: LpError) => void;
   #reads: Exchange[];
-  readonly #writes: WriteLedger;
+  readonly #writes: WriteLedger<Exchange>;
   readonly #admissions: Promise<void>[] = [];
   readonly #turns = new Map<Exchange, Turn>();
   /** The requests that are waiting for their turn, or for a journaled write to be matched. */
@@ -46,6 +48,7 @@ export class JournalReplay implements Replay {
     this.prelude = preludeOf(journal, url);
     this.#openedPopup = journal.openedPopup;
     this.#refused = refused;
+    this.sockets = new SocketReplay(journal.sockets, journal.heldBack, refused);
     this.#reads = exchanges.filter(({ request }) => !isWrite(request.method));
     this.#writes = new WriteLedger(
       exchanges.filter(({ request }) => isWrite(request.method)),
@@ -61,7 +64,15 @@ export class JournalReplay implements Replay {
   }
 
   get hasMatchedWrites(): boolean {
-    return this.#writes.isMatched;
+    return this.#writes.isMatched && this.sockets.ledger.isMatched;
+  }
+
+  get hasSockets(): boolean {
+    return !this.sockets.isEmpty;
+  }
+
+  socket(url: string): Promise<NetSocket> | undefined {
+    return this.sockets.take(url)?.open(this.sockets.gate);
   }
 
   holds(url: string): boolean {
@@ -86,12 +97,15 @@ export class JournalReplay implements Replay {
 
   /** Gives the answers that the page is waiting for, out of turn. */
   giveAsked(): void {
+    this.sockets.release();
     for (const turn of this.#held.values()) turn?.given.resolve();
   }
 
   /** The journal has been played. From here on answers do not wait for their turn. */
   resume(): void {
     this.#writes.resume();
+    this.sockets.ledger.resume();
+    this.sockets.release();
     for (const { given } of this.#turns.values()) given.resolve();
   }
 
@@ -102,12 +116,14 @@ export class JournalReplay implements Replay {
     this.#reads = [];
     this.#turns.clear();
     this.#writes.caughtUp();
+    this.sockets.ledger.caughtUp();
     // The writes that were waiting are refused now, before the caller goes on.
     await Promise.allSettled(this.#admissions.splice(0));
   }
 
   acted(): void {
     this.#writes.acted();
+    this.sockets.ledger.acted();
   }
 
   async answer(request: NetRequest): Promise<NetResponse | undefined> {

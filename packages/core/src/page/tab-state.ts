@@ -46,6 +46,7 @@ export class TabState {
   /** Hears why the document cannot be what Chrome would show. */
   readonly lacks: (error: LpError) => void;
   #lifetime = new AbortController();
+  #document: AbortController | undefined;
 
   constructor(context: BrowserContext, lacks: (error: LpError) => void) {
     this.lacks = lacks;
@@ -57,6 +58,12 @@ export class TabState {
   /** For a request that lp itself makes for the document. It is aborted when the tab leaves that. */
   get signal(): AbortSignal {
     return AbortSignal.any([this.#lifetime.signal]);
+  }
+
+  /** Aborts when the tab leaves its document or closes, but not when the document moves. */
+  get documentSignal(): AbortSignal {
+    this.#document ??= new AbortController();
+    return AbortSignal.any([this.#lifetime.signal, this.#document.signal]);
   }
 
   /** Ends the requests that lp made for the document. */
@@ -85,6 +92,8 @@ export class TabState {
 
   /** A new document is taking over. The log keeps only the request that brought it. */
   leftDocument(): void {
+    this.#document?.abort();
+    this.#document = undefined;
     this.abortRequests();
     this.#told.clear();
     this.#warned.clear();

@@ -1,7 +1,6 @@
 import { LpError } from '@lp/base/errors';
 import { deferred } from '@lp/base/time';
 import type { NetRequest } from '@lp/net/types';
-import type { Exchange } from './journal.js';
 
 /** Two writes to one route that share this much of their words differ only in a nonce or a measurement. */
 const ALIKE = 0.5;
@@ -31,15 +30,15 @@ function likeness(a: Described, b: Described): number {
   return shared / (a.words.size + b.words.size - shared || 1);
 }
 
-interface Sent extends Described {
+interface Sent<Exchange> extends Described {
   exchange: Exchange;
   /** How alike the request was that it answered. */
   matched?: number;
 }
 
 /** Pairs the writes of a rebuilt page with those that the server has had, so that none reaches it twice. */
-export class WriteLedger {
-  readonly #sent: Sent[];
+export class WriteLedger<Exchange extends { request: NetRequest }> {
+  readonly #sent: Sent<Exchange>[];
   /** Resolves when all are matched, or when the rest are not going to be. */
   readonly #decided = deferred();
   readonly #heldBack: Described[];
@@ -51,7 +50,7 @@ export class WriteLedger {
     if (writes.length === 0) this.#decided.resolve();
   }
 
-  get #unmatched(): Sent[] {
+  get #unmatched(): Sent<Exchange>[] {
     return this.#sent.filter(({ matched }) => matched === undefined);
   }
 
@@ -88,7 +87,7 @@ export class WriteLedger {
   }
 
   /** The journaled write that one with no match might repeat. */
-  #twinOf(asked: Described, { isPartOfReplay }: { isPartOfReplay: boolean }): Sent | undefined {
+  #twinOf(asked: Described, { isPartOfReplay }: { isPartOfReplay: boolean }): Sent<Exchange> | undefined {
     if (this.#stage === 'acted on') return this.#unmatched.find((write) => likeness(write, asked) >= ALIKE);
     // While a journaled write is unmatched no other leaves, since it may be that write in another form.
     if (!this.isMatched) return this.#unmatched[0];

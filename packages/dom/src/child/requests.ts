@@ -1,14 +1,17 @@
 // One page's open requests. lp sends them; what comes back waits here until the document that asked takes it.
 import type { OpenRequest } from '@lp/web/engine/contract';
 import { READINESS } from '@lp/web/engine/readiness';
-import type { ImagePurpose, RequestInit, SourceType, ToPage } from '../protocol.js';
+import type { ImagePurpose, RequestInit, SocketNews, SocketOrder, SourceType, ToPage } from '../protocol.js';
 import { receiveUntil } from './channel.js';
 import type { Page } from './page.js';
 import type { Realm } from './realm.js';
 import { afterDelay, type Chain, freshChain, isAlive } from './scheduler.js';
 import { type Source, sources } from './sources.js';
 
-export type Arrival = Extract<ToPage, { type: 'head' | 'data' | 'document' | 'source' | 'image' | 'end' | 'error' }>;
+export type Arrival = Extract<
+  ToPage,
+  { type: 'head' | 'data' | 'document' | 'source' | 'image' | 'end' | 'error' | SocketNews['type'] }
+>;
 
 export interface LoadedSource {
   source: Source;
@@ -23,6 +26,8 @@ interface Open {
   /** On the page's clock. A request leaves only when its task has ended. */
   sentAt?: number;
   isAwaited: boolean;
+  /** It is a WebSocket that has opened. It is waited for only while it owes an answer, and not for long. */
+  isSocket?: boolean;
   chain: Chain;
   /** Called at once, maybe under another page's script, so it only queues tasks. */
   listener(arrival: Arrival, payload: Buffer | undefined, chain: Chain): void;
@@ -87,6 +92,10 @@ export class Requests {
   receive(arrival: Arrival, payload: Buffer | undefined): void {
     const open = this.#open.get(arrival.id);
     if (!open) return;
+    if (arrival.type === 'opened' || arrival.type === 'message') {
+      this.#hear(open, arrival);
+      return;
+    }
     const { chain, sentAt } = open;
     const isPoll = chain.ms !== undefined;
     if (arrival.type !== 'head' && arrival.type !== 'data') {
@@ -99,6 +108,22 @@ export class Requests {
       if (arrival.type === 'error' || arrival.head.status >= 400) Object.assign(chain, { idleTimers: 0, idleMs: 0 });
     }
     open.listener(arrival, payload, chain);
+  }
+
+  #hear(socket: Open, news: Arrival): void {
+    // What a server pushes unasked must not keep the page from being ready.
+    const chain = socket.isAwaited ? socket.chain : freshChain([], true);
+    Object.assign(socket, { isSocket: true, sentAt: undefined, isAwaited: socket.isAwaited && news.type === 'opened' });
+    socket.listener(news, undefined, chain);
+  }
+
+  order(id: number, order: SocketOrder): void {
+    const socket = this.#open.get(id);
+    if (!socket) return;
+    // An exchange of messages counts as a poll, so that one without end is waited for only so long.
+    const chain = afterDelay(this.#page.scheduler.chain, POLL_MS);
+    if (isAlive(chain) && !chain.isBackground) Object.assign(socket, { chain, isAwaited: true, sentAt: undefined });
+    this.#page.send({ type: 'socket', id, order });
   }
 
   abort(id: number): void {
@@ -114,7 +139,9 @@ export class Requests {
   }
 
   awaited(): OpenRequest[] {
-    return [...this.#open.values()].flatMap(({ request, isAwaited }) => (isAwaited ? request : []));
+    return [...this.#open.values()].flatMap(({ request, isAwaited, isSocket }) =>
+      isAwaited && !isSocket ? request : [],
+    );
   }
 
   markSent(now: number): void {
@@ -122,8 +149,8 @@ export class Requests {
   }
 
   isBusy(now: number): boolean {
-    for (const { isAwaited, sentAt = now } of this.#open.values())
-      if (isAwaited && now - sentAt < READINESS.youngRequestMs) return true;
+    for (const { isAwaited, isSocket, sentAt = now } of this.#open.values())
+      if (isAwaited && now - sentAt < (isSocket ? READINESS.busyChainMs : READINESS.youngRequestMs)) return true;
     return false;
   }
 }

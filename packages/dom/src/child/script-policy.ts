@@ -21,7 +21,7 @@ const DIRECTIVES = {
   connect: ['connect-src', 'default-src'],
   worker: ['worker-src', 'child-src', 'script-src', 'default-src'],
 };
-const CONNECTIONS = new Set<RequestInit['kind']>(['fetch', 'xhr', 'eventsource', 'beacon']);
+const CONNECTIONS = new Set<RequestInit['kind']>(['fetch', 'xhr', 'eventsource', 'websocket', 'beacon']);
 
 const hasScheme = (url: URL, scheme: string): boolean =>
   url.protocol === scheme || UPGRADES[scheme]?.includes(url.protocol) === true;

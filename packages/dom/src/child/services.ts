@@ -15,7 +15,7 @@ import { workerServices } from './workers.js';
 const MAX_LOGS = 10_000;
 const MAX_LOG_LENGTH = 20_000;
 
-const SCRIPT_KINDS = new Set(['fetch', 'xhr', 'eventsource', 'beacon', 'other']);
+const SCRIPT_KINDS = new Set(['fetch', 'xhr', 'eventsource', 'websocket', 'beacon', 'other']);
 
 function taskServices(realm: Realm) {
   const { scheduler } = realm.page;
@@ -104,7 +104,8 @@ function networkServices(realm: Realm) {
       (arrival, payload, chain) => {
         if (payload) state.chunks.push(payload);
         state.isComplete = arrival.type === 'end';
-        if (arrival.type === 'error' || (state.isComplete && state.chunks.length === 0)) bodies.delete(id);
+        if (arrival.type === 'error' || arrival.type === 'closed' || (state.isComplete && state.chunks.length === 0))
+          bodies.delete(id);
         tell(arrival, payload, chain);
       },
       bytesOf(body),
@@ -133,6 +134,7 @@ function networkServices(realm: Realm) {
       const [first] = arrivals;
       return first?.type === 'head' && arrivals.at(-1)?.type === 'end' ? JSON.stringify(first.head) : undefined;
     },
+    orderSocket: (id, order) => requests.order(bodies.get(id)?.request ?? 0, JSON.parse(order)),
     takeBytes: (id) => take(id).toString('latin1'),
     takeText: (id, encoding) => decode(take(id), encoding) ?? '',
     abort(id) {

@@ -11,9 +11,10 @@ export const IDLE_MS = 4000;
  * An undici client that speaks over this socket and no other. Left to reconnect, it would send the open requests of a
  * broken HTTP/2 session again, writes included, and to an address that no guard has seen.
  */
-export function clientOn(socket: Socket, origin: string): Client {
+export function clientOn(socket: Socket, origin: string, options: Client.Options = {}): Client {
   let isUsed = false;
   return new Client(origin, {
+    ...options,
     connect(_options, done) {
       const isFresh = !isUsed && !socket.destroyed;
       isUsed = true;

@@ -26,6 +26,8 @@ export interface Line {
 export interface DialOptions {
   allowPrivate: boolean;
   allowHttp2?: boolean;
+  /** Has a proxy carry the line through to the host. */
+  tunnel?: boolean;
   signal?: AbortSignal;
 }
 
@@ -71,12 +73,12 @@ export class Dialer {
   /** A line that is ready for HTTP. For plain HTTP behind an HTTP proxy, it ends at the proxy. */
   async open(url: URL, options: DialOptions): Promise<Line> {
     const isSecure = url.protocol === 'https:';
-    const line = await this.dial(url, { ...options, tunnel: isSecure });
+    const line = await this.dial(url, { ...options, tunnel: isSecure || options.tunnel });
     return isSecure ? { ...line, socket: await this.#secure(line.socket, url, options) } : line;
   }
 
-  /** A line without TLS. With `tunnel`, a proxy is asked to carry it through to the host. */
-  async dial(url: URL, { allowPrivate, signal, tunnel }: DialOptions & { tunnel: boolean }): Promise<Line> {
+  /** A line without TLS. */
+  async dial(url: URL, { allowPrivate, signal, tunnel }: DialOptions): Promise<Line> {
     const proxy = this.proxyFor(url);
     if (!proxy) return this.#direct(url, allowPrivate, signal);
     // The proxy makes its own look-up, so this check is the best that can be done from here.

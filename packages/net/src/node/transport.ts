@@ -1,7 +1,8 @@
+import type { Socket } from 'node:net';
 import { throwIfAborted } from '@lp/base/abort';
 import type { Limits } from '@lp/base/limits';
 import type { Hop, Reply, Transport } from '../transport.js';
-import { isWrite, type NetworkOptions } from '../types.js';
+import { isWrite, type NetSocket, type NetworkOptions } from '../types.js';
 import { bareUrl } from '../url.js';
 import { Connection } from './connection.js';
 import { Dialer, type DialOptions, type Line } from './dialer.js';
@@ -19,6 +20,7 @@ export class NodeTransport implements Transport {
   readonly #limits: Limits;
   readonly #pools = new Map<string, Pool>();
   readonly #dialling = new Set<AbortController>();
+  readonly #webSockets = new Set<Socket>();
   #closed = false;
 
   constructor(options: NetworkOptions, limits: Limits) {
@@ -46,6 +48,26 @@ export class NodeTransport implements Transport {
     return { ...reply, body: decompressed(reply.body, codings, hop.limits, bareUrl(hop.url)) };
   }
 
+  async openSocket(hop: Hop, protocols: string[]): Promise<NetSocket> {
+    const { url, allowPrivate, signal } = hop;
+    const { openWebSocket } = await import('./websocket.js');
+    const { socket } = await this.#dial(url, { allowPrivate, tunnel: true, signal }).catch((error) => {
+      throw networkError(error, url);
+    });
+    const end = () => socket.destroy();
+    this.#webSockets.add(socket);
+    signal?.addEventListener('abort', end);
+    socket.once('close', () => {
+      this.#webSockets.delete(socket);
+      signal?.removeEventListener('abort', end);
+    });
+    return openWebSocket(socket, hop, protocols);
+  }
+
+  hash(algorithm: string, bytes: Uint8Array): string {
+    return process.getBuiltinModule('node:crypto').createHash(algorithm).update(bytes).digest('hex');
+  }
+
   isPrivate(hostname: string): Promise<boolean> {
     return this.#dialer.isPrivate(hostname);
   }
@@ -56,6 +78,7 @@ export class NodeTransport implements Transport {
 
   async close(): Promise<void> {
     this.#closed = true;
+    for (const socket of this.#webSockets) socket.destroy();
     for (const dialling of this.#dialling) dialling.abort(closedError());
     for (const { connections } of this.#pools.values())
       for (const connection of connections) connection.destroy(closedError());

@@ -2,3 +2,8 @@
 declare module 'undici/lib/dispatcher/client.js' {
   export { Client as default } from 'undici';
 }
+
+declare module 'undici/lib/web/websocket/websocket.js' {
+  const exports: Pick<typeof import('undici'), 'WebSocket'>;
+  export default exports;
+}

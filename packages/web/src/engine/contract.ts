@@ -1,6 +1,6 @@
 import { LpError } from '@lp/base/errors';
 import type { Limits } from '@lp/base/limits';
-import type { HeaderMap, NetRequest, NetResponse } from '@lp/net/types';
+import type { HeaderMap, NetRequest, NetResponse, NetSocket, SocketRequest } from '@lp/net/types';
 import type { Snapshot } from '../read/snapshot.js';
 import type { Trace } from './trace.js';
 
@@ -118,6 +118,8 @@ export interface DocumentHost {
   readonly prelude?: string;
   /** The engine sets `initiator`, from what it knows of the document or frame that asks. */
   fetch(request: NetRequest): Promise<NetResponse>;
+  /** The same for a WebSocket. It closes when the tab leaves the document. */
+  connect(request: SocketRequest): Promise<NetSocket>;
   skips(url: string): boolean;
   readCookies(url: string): string;
   writeCookie(url: string, text: string): void;

@@ -29,6 +29,7 @@ export class Activity {
   readonly #asked = new Map<string, number>();
   #navigation: Request | undefined;
   #announcedUntil = 0;
+  #messageBy = 0;
   #loadBy: number | undefined;
   readonly #isHeld: (url: string) => boolean;
 
@@ -87,7 +88,18 @@ export class Activity {
     return [...this.#open].filter(([request]) => !isUnread(request));
   }
 
+  /** A WebSocket that lp stands in the middle of has opened, or has sent something. */
+  expectMessage(): void {
+    this.#messageBy = Date.now() + READINESS.busyChainMs;
+  }
+
+  gotMessage(): void {
+    if (this.#messageBy > 0) this.events++;
+    this.#messageBy = 0;
+  }
+
   get hasYoungRequest(): boolean {
+    if (Date.now() < this.#messageBy) return true;
     return this.#awaited().some(
       ([request, started]) => Date.now() - started < READINESS.youngRequestMs && !this.#isHeld(request.url()),
     );

@@ -17,6 +17,7 @@ import type { Interceptor } from './interceptor.js';
 import { Navigations } from './navigations.js';
 import { report } from './report.js';
 import { Settling } from './settling.js';
+import { carrySockets } from './sockets.js';
 import type { StateSync } from './state-sync.js';
 import type { TabPool } from './tab-pool.js';
 import { type Egress, Traffic } from './traffic.js';
@@ -65,6 +66,8 @@ export class Tab implements ChromiumTab {
   readonly #stopListening: () => void;
   #documents = 0;
   #seeding = false;
+  /** That cannot be undone, so the tab is not lent again. */
+  #routesSockets = false;
   #sessionSeeded = false;
   #dropPrelude: (() => Promise<unknown>) | undefined;
   #closing: Promise<void> | undefined;
@@ -188,6 +191,10 @@ export class Tab implements ChromiumTab {
     if (visit.document) await this.#shared.interceptor.enable();
     const seeded = await this.#seedStorage(visit.url);
     if (seeded) await this.#startHistoryAnew();
+    if (visit.replay?.hasSockets) {
+      this.#routesSockets = true;
+      await carrySockets(this.#page, this.#activity, (url) => this.traffic.replay?.socket(url));
+    }
     const { top, frames } = visit.replay?.prelude ?? {};
     const dropTop = await this.#runInNewDocuments(top);
     this.#dropPrelude = await this.#runInNewDocuments(frames);
@@ -378,7 +385,8 @@ export class Tab implements ChromiumTab {
   /** Stops the document and wipes what it left in the tab. Says whether the tab is as good as new. */
   async #retire(): Promise<boolean> {
     // Earlier documents may have left session storage that this one cannot reach.
-    if (this.#life.signal.aborted || this.#documents !== 1 || this.#activity.navigating) return false;
+    if (this.#life.signal.aborted || this.#documents !== 1 || this.#activity.navigating || this.#routesSockets)
+      return false;
     const retiring = Promise.all([this.dropPrelude(), this.#nodes.retire()]);
     return (
       (await within(

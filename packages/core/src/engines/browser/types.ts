@@ -1,6 +1,6 @@
 import type { LpError } from '@lp/base/errors';
 import type { Limits } from '@lp/base/limits';
-import type { HeaderMap, NetRequest, NetResponse, Network, RequestRecord } from '@lp/net/types';
+import type { HeaderMap, NetRequest, NetResponse, NetSocket, Network, RequestRecord } from '@lp/net/types';
 import type { DialogAnswer, EngineDocument, EngineEvent } from '@lp/web/engine/contract';
 import type { Snapshot } from '@lp/web/read/snapshot';
 import type { BrowserContext, Browser as PlaywrightBrowser, Page as PlaywrightPage } from 'playwright-core';
@@ -27,6 +27,9 @@ export interface Replay {
   readonly prelude: { top: string; frames?: string } | undefined;
   /** Undefined lets the request go out. A rejection fails it. */
   answer(request: NetRequest): Promise<NetResponse | undefined>;
+  readonly hasSockets: boolean;
+  /** The connection that the page had to this URL before it moved. */
+  socket(url: string): Promise<NetSocket> | undefined;
   /** Whether it is keeping the page waiting for this URL. */
   holds(url: string): boolean;
 }

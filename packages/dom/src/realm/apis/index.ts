@@ -18,6 +18,7 @@ exposeLazily('fetch Request Response', () => require('./fetch.js'));
 exposeLazily('Headers', () => require('./headers.js'));
 exposeLazily('XMLHttpRequest XMLHttpRequestEventTarget XMLHttpRequestUpload', () => require('./xhr.js'));
 exposeLazily('EventSource', () => require('./event-source.js'));
+exposeLazily('WebSocket', () => require('./websocket.js'));
 exposeLazily('Blob File FileReader', () => require('./blob.js'));
 exposeLazily('FileList DataTransfer', () => require('./data-transfer.js'));
 exposeLazily('FormData', () => require('./form-data.js'));

@@ -3,7 +3,6 @@ import { signal } from '../report.js';
 
 /** Any other name is its own reason. */
 const REASONS: [names: RegExp, reason: string][] = [
-  [/^WebSocket/, 'the page opened a WebSocket'],
   [/ImageBitmap|^canvas\./, 'the page read a canvas'],
   [/Audio|^Media|^media\./, 'the page used audio or video'],
   [/^requestFullscreen$/, 'the page went full screen'],
