@@ -20,6 +20,7 @@ import {
   MANUAL_PACKAGES,
   ownCourse,
   pagesIn,
+  protocolOf,
   type Reading,
   siteCourse,
 } from '../throughput/courses.js';
@@ -87,6 +88,16 @@ async function readUrls(path: string): Promise<string[]> {
   throw new LpError('usage', `${path} holds no URL.`, { hint: 'Write one URL on each line.' });
 }
 
+async function* farCourse(name: WorkloadName, count: number | undefined, skipped: string[]): AsyncGenerator<Course> {
+  const { origins, close } = await startSites('far-site', [protocolOf(name) ?? '']);
+  try {
+    if (origins.length > 0) yield ownCourse(name, origins, count);
+    else skipped.push(`${name}, as openssl is not installed`);
+  } finally {
+    close();
+  }
+}
+
 /** Serves each course while it is raced. The user's own pages take the place of the default workloads. */
 async function* coursesOf(flags: Flags, { pages }: Setup, skipped: string[]): AsyncGenerator<Course> {
   const { site, input, workloads = site || input ? [] : namesOf(ALL_WORKLOADS) } = flags;
@@ -112,7 +123,8 @@ async function* coursesOf(flags: Flags, { pages }: Setup, skipped: string[]): As
   const { origins, close } = await startSites('throughput-sites', pages ? [hosts, pages] : [hosts]);
   try {
     for (const name of own) {
-      if (origins.length < hostsOf(name)) skipped.push(`${name}, as this system has too few loopback addresses`);
+      if (protocolOf(name)) yield* farCourse(name, reading.count, skipped);
+      else if (origins.length < hostsOf(name)) skipped.push(`${name}, as this system has too few loopback addresses`);
       else yield ownCourse(name, origins, reading.count);
     }
   } finally {

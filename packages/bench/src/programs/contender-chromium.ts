@@ -10,13 +10,13 @@ const { urls, schema, ready, source, chrome, cdpEndpoint } = readJob();
 const browsers: Browser[] = [];
 const args = source === 'web' ? LEAN_FLAGS : CHROMIUM_FLAGS;
 const launched = cdpEndpoint ? undefined : await chromium.launch({ executablePath: chrome, args });
-const shared = await launched?.newContext();
+const shared = await launched?.newContext({ ignoreHTTPSErrors: source === 'far' });
 
 await readAll(urls, TABS, async () => {
   // Some CDP servers, such as Lightpanda, allow one tab for each connection.
   const browser = launched ?? (await chromium.connectOverCDP(cdpEndpoint ?? ''));
   browsers.push(browser);
-  const context = shared ?? (await browser.newContext());
+  const context = shared ?? (await browser.newContext({ ignoreHTTPSErrors: source === 'far' }));
   const page = await context.newPage();
   // A real site's scripts may depend on its stylesheets.
   if (launched && source === 'own') {

@@ -50,8 +50,11 @@ export async function startSites(program: string, args: string[] = []): Promise<
   return { origin: origins[0] ?? '', origins, close: () => void child.kill() };
 }
 
-/** Serves until the process that called `startSites` closes it or ends. */
-export async function serveForParent(handler: RequestListener, hosts = 1): Promise<void> {
+/** Gives the origins to the process that called `startSites`. This one ends when that closes it or ends. */
+export function tellParent(origins: string[]): void {
   process.on('disconnect', () => process.exit());
-  process.send?.((await listen(handler, hosts)).origins);
+  process.send?.(origins);
 }
+
+export const serveForParent = async (handler: RequestListener, hosts = 1): Promise<void> =>
+  tellParent((await listen(handler, hosts)).origins);

@@ -59,7 +59,7 @@ export const CONTENDERS = {
       writeFileSync(path, `${urls.join('\n')}\n`);
       const isFenced = source === 'folder' || (source === 'own' && pages && !ready);
       const fence = isFenced ? ['--allow-hosts', '127.0.0.1'] : [];
-      const wait = ready && source !== 'own' ? ['--wait-selector', ready] : [];
+      const wait = ready && source !== 'own' && source !== 'far' ? ['--wait-selector', ready] : [];
       return [
         lpPath(),
         'fetch',
@@ -70,6 +70,7 @@ export const CONTENDERS = {
         '--json',
         ...fence,
         ...wait,
+        ...(source === 'far' ? ['--insecure'] : []),
         ...lpFlags,
       ];
     },

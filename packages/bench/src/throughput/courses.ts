@@ -55,11 +55,21 @@ export function listCourse(name: string, given: string[], { count, schema = SITE
   return { workload: 'urls', title: `${urls.length} URLs of ${name}`, source: 'web', urls, schema, ready };
 }
 
+export const protocolOf = (name: WorkloadName): Workload['far'] => (WORKLOADS[name] as Workload).far;
+
 export const hostsOf = (name: WorkloadName): number => (WORKLOADS[name] as Workload).hosts ?? 1;
 
 export function ownCourse(name: WorkloadName, origins: string[], count: number | undefined): Course {
   const { schema, ready, path, expected, ...workload }: Workload = WORKLOADS[name];
   const pages = workload.fixed ? workload.pages : (count ?? workload.pages);
   const urls = Array.from({ length: pages }, (_, index) => `${origins[index % hostsOf(name)]}${path}${index}`);
-  return { workload: name, title: workload.title(pages), source: 'own', urls, schema, ready, expected };
+  return {
+    workload: name,
+    title: workload.title(pages),
+    source: workload.far ? 'far' : 'own',
+    urls,
+    schema,
+    ready,
+    expected,
+  };
 }

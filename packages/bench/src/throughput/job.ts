@@ -6,8 +6,9 @@ export type Answer = Record<string, unknown>;
 
 export interface Job {
   urls: string[];
-  /** `own` pages are the bench's. A `folder` is served on loopback and kept off other hosts. `web` pages may load anything. */
-  source: 'own' | 'folder' | 'web';
+  /** `own` pages are the bench's, and so are `far` ones, whose certificate is self-signed.
+   * A `folder` is served on loopback and kept off other hosts. `web` pages may load anything. */
+  source: 'own' | 'far' | 'folder' | 'web';
   schema: ExtractSchema;
   /** Matches once the page's scripts have filled it. Contenders other than lp need to be told. */
   ready?: string;

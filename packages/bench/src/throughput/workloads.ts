@@ -1,3 +1,4 @@
+import { FAR_LATENCY_MS, FAR_SCRIPTS } from '../sites/far.js';
 import { productOf } from '../sites/shop.js';
 import type { Answer } from './job.js';
 
@@ -15,6 +16,8 @@ export interface Workload {
   ready?: string;
   /** How many sites the pages are spread over. */
   hosts?: number;
+  /** Set for the pages that come over TLS from a distant server, with the protocol that it speaks. */
+  far?: 'http/1.1' | 'h2';
   /** Its number of pages is what it measures, so `--count` leaves it alone. */
   fixed?: boolean;
   /** The right answer, where the bench knows it. Otherwise it is Chromium's. */
@@ -44,6 +47,16 @@ const product = {
   },
 } satisfies Partial<Workload>;
 
+const far = (protocol: NonNullable<Workload['far']>, name: string): Workload => ({
+  far: protocol,
+  pages: 20,
+  path: '/far/',
+  ready: '#end',
+  schema: { loaded: '#loaded' },
+  expected: () => ({ loaded: `${FAR_SCRIPTS}` }),
+  title: (pages) => `${pages} pages of ${FAR_SCRIPTS} scripts, ${FAR_LATENCY_MS} ms away, on ${name}`,
+});
+
 export const WORKLOADS = {
   static: { ...article, pages: 200, title: (pages) => `${pages} static pages` },
   scripted: { ...product, pages: 400, title: (pages) => `${pages} small scripted pages` },
@@ -54,6 +67,8 @@ export const WORKLOADS = {
     title: (pages) => `${pages} scripted pages on ${Math.min(pages, 100)} sites`,
   },
   react: { ...product, path: '/react/', pages: 200, title: (pages) => `${pages} React pages` },
+  http1: far('http/1.1', 'HTTP/1.1'),
+  http2: far('h2', 'HTTP/2'),
   cold: { ...article, pages: 1, fixed: true, title: () => 'One static page, cold' },
 } satisfies Record<string, Workload>;
 

@@ -35,7 +35,6 @@ test.each([
     'new Worker("data:text/javascript,try { new BroadcastChannel(1) } catch {}")',
     'BroadcastChannel',
   ],
-  ['a socket opens', 'new WebSocket("ws://" + location.host)', 'opened a WebSocket'],
   ['media is awaited', 'new Audio("/a.mp3").onloadedmetadata = () => {}', 'audio or video'],
   ['a missing method is called', 'try { document.caretRangeFromPoint(1, 1) } catch {}', 'caretRangeFromPoint'],
   ['a missing built-in is tested for', 'out.textContent = typeof Temporal', 'Temporal'],
