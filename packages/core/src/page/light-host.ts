@@ -121,7 +121,9 @@ export class LightHost implements DocumentHost {
       },
       mayClose: () => !this.#hold,
       failed: (error) =>
-        error.code === 'write_not_repeated' ? replay?.gate.failed(error) : this.#tab.warn(error.message),
+        error.code === 'write_not_repeated'
+          ? replay?.gate.failed(error)
+          : this.#tab.warn('request_refused', error.message),
     });
   }
 

@@ -53,10 +53,22 @@ export const selectAll = (field: PageElement): void => setSelection(field, 0, sh
 /** `valueAsNumber`. A month counts from January 1970. */
 export const numberOf = (input: PageElement): number => numericRules(input)?.parse(controlValue(input)) ?? Number.NaN;
 
+const WEEK_MS = 7 * 86_400_000;
+
+/** By ISO 8601, a week starts on Monday, and belongs to the year that its Thursday is in. */
+function weekOf(date: Date): string {
+  const thursday = new Date(date);
+  thursday.setUTCDate(date.getUTCDate() + 4 - (date.getUTCDay() || 7));
+  const year = thursday.getUTCFullYear();
+  const week = Math.floor((thursday.getTime() - new Date(0).setUTCFullYear(year)) / WEEK_MS) + 1;
+  return `${`${year}`.padStart(4, '0')}-W${`${week}`.padStart(2, '0')}`;
+}
+
 function formatNumber(type: string | undefined, number: number): string {
   if (type === 'number' || type === 'range') return `${number}`;
   const date = new Date(type === 'month' ? Date.UTC(1970, number) : number);
   if (Number.isNaN(date.getTime())) return '';
+  if (type === 'week') return weekOf(date);
   const iso = date.toISOString();
   if (type === 'date') return iso.slice(0, 10);
   if (type === 'month') return iso.slice(0, 7);

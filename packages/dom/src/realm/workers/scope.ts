@@ -19,13 +19,13 @@ import { Link, type Transfer } from './link.js';
 const KEPT = tokensOf(`self origin isSecureContext crossOriginIsolated navigator performance console crypto scheduler
   trustedTypes atob btoa fetch setTimeout setInterval clearTimeout clearInterval requestAnimationFrame cancelAnimationFrame
   queueMicrotask structuredClone reportError AbortController AbortSignal Blob File FileList FileReader FormData Headers Request
-  Response URL URLSearchParams TextEncoder TextDecoder XMLHttpRequest EventSource WebSocket Worker MessageChannel MessagePort
+  Response URL URLSearchParams TextEncoder TextDecoder XMLHttpRequest EventSource Worker MessageChannel MessagePort
   Event EventTarget CustomEvent ErrorEvent MessageEvent ProgressEvent CloseEvent PromiseRejectionEvent DOMException DOMMatrix
   DOMPoint DOMRect Crypto CryptoKey SubtleCrypto Performance PerformanceObserver ReadableStream WritableStream TransformStream
   TextEncoderStream TextDecoderStream ByteLengthQueuingStrategy CountQueuingStrategy CompressionStream DecompressionStream
   ImageData ImageBitmap createImageBitmap caches`);
-/** These would have to be shared with the document, or exist only in a worker. */
-const BEYOND = tokensOf('BroadcastChannel FileReaderSync OffscreenCanvas IDBKeyRange');
+/** These would have to be shared with the document, could not be carried through a move, or exist only in a worker. */
+const BEYOND = tokensOf('BroadcastChannel FileReaderSync OffscreenCanvas IDBKeyRange WebSocket');
 
 const worker = settings.worker as WorkerStart;
 const link = new Link('worker', globalThis, (text) => call('tellOwner', text));
