@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { declarationsIn } from '../src/css/declaration-list.js';
 import { LiveStyles } from '../src/css/live-styles.js';
+import { longhandsOf, propertyNamed, propertyNames } from '../src/css/properties.js';
 import { forgetSharedStyles } from '../src/css/shared.js';
 import { Styles } from '../src/css/styles.js';
 import { findDeep } from '../src/read/index.js';
@@ -115,4 +117,18 @@ test('tracks, transforms and content are typed', async () => {
   ]);
   expect([style.width.of(10), style.width.of(100)]).toEqual([5, 10]);
   expect(style.unmodelled).toBe('top:anchor(top)');
+});
+
+test('no value makes a read throw, and a declaration list reads its own text back', async () => {
+  const pieces = `0 1 -2.5px 50% 1fr 2s auto none span a red #0 "a" ' / , ( ) [ ] calc( min( repeat( minmax( rotate( url( var(--a) * + \\`;
+  const value = fc.array(fc.constantFrom(' ', ...pieces.split(' ')), { maxLength: 8 }).map((parts) => parts.join(' '));
+  const { $, styles } = await live('<p>');
+  const property = fc.property(fc.constantFrom(...propertyNames()), value, (name, given) => {
+    setAttribute($('p'), 'style', `${name}:${given}`);
+    for (const longhand of longhandsOf(propertyNamed(name)))
+      expect(styles.styleOf($('p')).text(longhand)).not.toContain('NaN');
+    const { text, longhands } = declarationsIn(`${name}:${given}`);
+    if (!/['(\\[]/.test(given)) expect(declarationsIn(text).longhands).toEqual(longhands);
+  });
+  fc.assert(property, { seed: 1, numRuns: Number(process.env.LP_PROPERTY_RUNS ?? 2000) });
 });

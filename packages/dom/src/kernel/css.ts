@@ -6,9 +6,9 @@ import { Style } from '@lp/web/css/computed';
 import { isSupported, matchesMedia } from '@lp/web/css/conditions';
 import { declarationsIn } from '@lp/web/css/declaration-list';
 import { Block } from '@lp/web/css/declarations';
+import { joinShorthand } from '@lp/web/css/join-shorthand';
 import type { LiveStyles } from '@lp/web/css/live-styles';
-import { isShorthand, LONGHANDS, PROPERTY_NAMES, propertyNamed } from '@lp/web/css/properties';
-import { joinShorthand } from '@lp/web/css/shorthands';
+import { isShorthand, LONGHANDS, propertyNamed, propertyNames } from '@lp/web/css/properties';
 import { sheetOwnersIn } from '@lp/web/css/sources';
 import { fullSummaryOf } from '@lp/web/css/summary';
 import { addTo } from '@lp/web/read/collections';
@@ -85,7 +85,7 @@ const declarationsOf = (world: World, block: number | string) =>
 
 export const css = {
   propertyNamed: (_world: World, name: string) => propertyNamed(name),
-  propertyNames: (_world: World) => PROPERTY_NAMES().join(' '),
+  propertyNames: (_world: World) => propertyNames().join(' '),
   longhandNames: (_world: World) => [...LONGHANDS.keys()].sort().join(' '),
   supports: (_world: World, condition: string) => isSupported(condition),
   matchesMedia(world: World, document: number, queries: string): boolean {

@@ -2,11 +2,12 @@ import type { Style as ReadStyle } from '../read/snapshot.js';
 import { ADJUSTMENTS, adjustOverflow, asBlock, isOutOfFlow } from './adjustments.js';
 import { type Cascade, ORIGINS, type Resolver } from './cascade.js';
 import { longhandValues, type Setter, withoutQuirks } from './declarations.js';
+import { type FontScale, fontScaleOf, INITIAL_SCALE } from './font-scale.js';
 import { dashed, isCustom, LONGHANDS, type Longhand, physical, writingOf } from './properties.js';
 import type { Registration } from './rule-set.js';
 import { countShared } from './shared.js';
 import type { ComputedStyle, Overflow, TypedValues } from './style.js';
-import { FONT_SIZES, VALUE_TYPES } from './value-types.js';
+import { VALUE_TYPES } from './value-types.js';
 import {
   ANY_UNITS,
   DEFAULT_FONT_SIZE,
@@ -30,21 +31,12 @@ export interface Environment {
   readonly registrations: ReadonlyMap<string, Registration>;
 }
 
-const MONOSPACE_SCALE = 13 / 16;
 const DEEPEST_VARIABLE = 200;
 
 const longhand = (name: string) => LONGHANDS.get(name) as Longhand;
 /** By the id of the longhand. */
 const INITIAL_VALUES: unknown[] = Array.from(LONGHANDS, () => undefined);
 const FONT_SIZE = longhand('font-size');
-
-/** How a font size came about, since one that goes back to a keyword is smaller in `monospace`. */
-interface FontScale {
-  /** In a proportional font. */
-  size: number;
-  /** In `monospace`. */
-  fixed: number;
-}
 
 export interface Style extends Readonly<TypedValues> {}
 
@@ -186,17 +178,15 @@ export class Style implements ComputedStyle, Resolver {
   }
 
   private ownFontScale(): FontScale {
-    const outer = this.parent?.sizes ?? { size: DEFAULT_FONT_SIZE, fixed: DEFAULT_FONT_SIZE * MONOSPACE_SCALE };
-    const text = this.declared(FONT_SIZE)?.toLowerCase();
+    const outer = this.parent?.sizes ?? INITIAL_SCALE;
+    const text = this.declared(FONT_SIZE);
     if (text === undefined) return outer;
-    const [keyword, keywordFixed] = FONT_SIZES.get(text) ?? [];
-    if (keyword && keywordFixed) return { size: keyword, fixed: keywordFixed };
-    const size = this.read(FONT_SIZE, text) as number;
-    if (outer.size === outer.fixed || !/^(?:larger|smaller|[\d.]+(?:%|e[mx]|ch))$/.test(text))
-      return { size, fixed: size };
-    return this.parent?.isMonospace
-      ? { size: size / MONOSPACE_SCALE, fixed: size }
-      : { size, fixed: size * MONOSPACE_SCALE };
+    return fontScaleOf(
+      text.toLowerCase(),
+      this.read(FONT_SIZE, text) as number,
+      outer,
+      this.parent?.isMonospace === true,
+    );
   }
 
   private get isMonospace(): boolean {

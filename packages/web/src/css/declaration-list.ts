@@ -8,9 +8,9 @@ import {
   substitutes,
   withoutQuirks,
 } from './declarations.js';
+import { hasFixedForm, joinShorthand } from './join-shorthand.js';
 import { isCustom, isShorthand, longhandsOf, propertyNamed, writingOf } from './properties.js';
 import { findOutside, stripComments } from './scan.js';
-import { hasFixedForm, joinShorthand } from './shorthands.js';
 import { writeValue } from './values/write.js';
 
 const CACHED_CHARACTERS = 1_000_000;

@@ -3,7 +3,7 @@ import { addTo } from '../read/collections.js';
 import { cachedByText } from './bounded-cache.js';
 import { accepts, isCustom, isShorthand, LONGHANDS, longhandsOf, physical, propertyNamed } from './properties.js';
 import { splitOutside, stripComments } from './scan.js';
-import { splitShorthand } from './shorthands.js';
+import { splitShorthand } from './split-shorthand.js';
 
 export interface Declaration {
   /** Its own name, never an alias. */

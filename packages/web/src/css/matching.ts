@@ -167,12 +167,12 @@ export class RuleMatcher {
     for (const [{ byKey }, origin] of sources)
       for (const word of place.words)
         for (const entry of byKey.get(word) ?? []) {
-          const candidate = this.filter.mayHave(entry.selector.ancestorHashes) && this.candidate(entry, origin);
-          if (!candidate) continue;
+          if (!this.filter.mayHave(entry.selector.ancestorHashes)) continue;
+          const candidate = this.candidate(entry, origin);
+          if (!candidate?.selector.settled(element, this.context)) continue;
           const { selector, rule } = candidate;
-          if (selector.dependsOn !== 0 || entry.selector.crosses) plan.possible.push(candidate);
-          else if (this.test(selector, tree, element, element))
-            (rule.setting.containers.length > 0 ? plan.possible : plan.certain).push(candidate);
+          const isCertain = selector.dependsOn === 0 && !entry.selector.crosses && rule.setting.containers.length === 0;
+          (isCertain ? plan.certain : plan.possible).push(candidate);
         }
     return plan;
   }

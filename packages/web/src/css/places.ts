@@ -1,12 +1,14 @@
 // Most selectors ask only about the names and attributes of an element and its ancestors. Elements that are alike in
 // all of those that some selector names are in the same place, and those selectors are tested once for a place.
+
+import { addTo } from '../read/collections.js';
 import type { MatchContext } from '../read/selectors/context.js';
 import type { PageElement } from '../read/snapshot.js';
 import { detached } from '../read/text.js';
 import { isHtml, tokensOf } from '../read/walk.js';
 import { type Ancestor, hashOf } from './ancestor-filter.js';
 import type { Plan } from './matching.js';
-import { type CompiledSelector, ruleSelectors } from './rule-selector.js';
+import { type RuleSelector, ruleSelectors } from './rule-selector.js';
 import type { RuleSet } from './rule-set.js';
 import { findOutside, unescapeCss } from './scan.js';
 import { countShared } from './shared.js';
@@ -47,10 +49,11 @@ export class Places {
   /** `.class` and `#id`, in lower case. */
   private readonly named = new Set<string>();
   /** By attribute name, each distinct test of it. */
-  private readonly tests = new Map<string, Map<string, CompiledSelector | undefined>>();
+  private readonly tests = new Map<string, RuleSelector[]>();
   private readonly classes = new Map<string, string>();
 
   constructor(ruleSets: RuleSet[]) {
+    const known = new Set<string>();
     for (const { selectorTexts } of ruleSets)
       for (const text of selectorTexts)
         for (const { 1: attribute, 2: word, index } of text.matchAll(NAMED)) {
@@ -58,7 +61,8 @@ export class Places {
           if (!attribute) continue;
           const name = unescapeCss(attribute).toLowerCase();
           const test = text.slice(index, findOutside(text, ']', index + 1) + 1);
-          this.tests.set(name, (this.tests.get(name) ?? new Map()).set(test, undefined));
+          if (!known.has(test)) addTo(this.tests, name, ruleSelectors(test)[0] as RuleSelector);
+          known.add(test);
         }
   }
 
@@ -66,14 +70,8 @@ export class Places {
   private resultsOf(element: PageElement, attribute: string, context: MatchContext): string {
     const tests = this.tests.get(attribute) ?? (isHtml(element) ? undefined : this.tests.get(attribute.toLowerCase()));
     if (!tests) return '';
-    let results = `[${attribute}=`;
-    for (let [text, test] of tests) {
-      if (!test) {
-        test = ruleSelectors(text)[0]?.compiled();
-        tests.set(text, test);
-      }
-      results += test?.matches(element, context) ? '1' : '0';
-    }
+    let results = `[${attribute}`;
+    for (let at = 0; at < tests.length; at++) if (tests[at]?.compiled()?.settled(element, context)) results += ` ${at}`;
     return results;
   }
 

@@ -2,8 +2,9 @@
 import { fitsGrammar } from './grammar.js';
 import { plainVerdict } from './plain-values.js';
 import table from './properties.json';
-import { OTHER_TYPES, VALUE_TYPES, type ValueType } from './value-types.js';
+import { OTHER_TYPES, VALUE_TYPES } from './value-types.js';
 import { ANY_UNITS } from './values/numbers.js';
+import type { ValueType } from './values/types.js';
 import type { Writing } from './values/write.js';
 
 export interface Longhand {
@@ -51,7 +52,7 @@ SHORTHANDS.set(
   ),
 );
 
-export const PROPERTY_NAMES = (): string[] => [...LONGHANDS.keys(), ...SHORTHANDS.keys(), ...ALIASES.keys()];
+export const propertyNames = (): string[] => [...LONGHANDS.keys(), ...SHORTHANDS.keys(), ...ALIASES.keys()];
 
 export const isCustom = (property: string): boolean => property.startsWith('--');
 

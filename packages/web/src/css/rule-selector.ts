@@ -1,13 +1,15 @@
-import type { Selector } from 'css-what';
+import { isTraversal, type Selector, stringify } from 'css-what';
 import { compileComplex } from '../read/selectors/compile.js';
 import type { Matcher } from '../read/selectors/context.js';
 import { checkPseudoElement, parseSelectors } from '../read/selectors/syntax.js';
-import { hashOf } from './ancestor-filter.js';
 import { type Changes, changesThatAffect } from './dependencies.js';
-import { findOutside, splitOutside, unescapeCss } from './scan.js';
+import { splitOutside } from './scan.js';
+import { type Keys, keysOf } from './selector-keys.js';
 
 export interface CompiledSelector {
-  /** For `::slotted()` and `::part()`, this tests the slot or the host. */
+  /** The part that has the same result for all the elements in one place. */
+  settled: Matcher;
+  /** The rest. For `::slotted()` and `::part()`, this tests the slot or the host. */
   matches: Matcher;
   specificity: number;
   /** The pseudo-element that it styles. */
@@ -19,12 +21,8 @@ export interface CompiledSelector {
 }
 
 /** One selector of a rule. It is compiled only once an element has the words that it asks for. */
-export interface RuleSelector {
+export interface RuleSelector extends Keys {
   text: string;
-  /** Ids, classes, tags or attribute names, in lower case, of which the element must have one. Empty text stands for any. */
-  keys: string[];
-  /** The hashes of such words that its ancestors must have. */
-  ancestorHashes: number[];
   /** Whether it may style an element of another tree than its own. */
   crosses: boolean;
   /** Undefined if any selector of the rule is invalid, which voids them all. */
@@ -33,11 +31,9 @@ export interface RuleSelector {
 
 const ID = 1 << 12;
 const CLASS = 1 << 6;
-const NAME = String.raw`((?:[\w\u0080-\uffff-]|\\[\da-f]{1,6} ?|\\.)+)`;
-const KEY_PATTERNS = [`#${NAME}`, `\\.${NAME}`, `^${NAME}(?![^#.:[])`, `\\[${NAME}\\]`].map(
-  (source) => new RegExp(`(?<!\\\\)${source}`, 'i'),
-);
-const DEEPEST_KEY = 8;
+const CROSSES = /:host|::slotted|::part/i;
+const UNIVERSAL = { type: 'universal', namespace: null } as Selector;
+const always: Matcher = () => true;
 const STATE_AFTER_PSEUDO = /^(?:hover|active|focus|focus-visible|focus-within)$/;
 
 export function specificityOf(tokens: Selector[]): number {
@@ -55,18 +51,21 @@ export function specificityOf(tokens: Selector[]): number {
   return Math.min(sum, 64 * ID - 1);
 }
 
-function compile(tokens: Selector[]): Omit<CompiledSelector, 'dependsOn'> {
-  const specificity = specificityOf(tokens);
+/** What selects the element, and the pseudo-element with what follows it. */
+function splitAtPseudoElement(tokens: Selector[]): [Selector[], Selector[]] {
   const at = tokens.findIndex(({ type }) => type === 'pseudo-element');
-  const pseudo = tokens[at];
-  if (pseudo?.type !== 'pseudo-element') return { matches: compileComplex(tokens), specificity };
-  checkPseudoElement(pseudo.name);
+  if (at < 0) return [tokens, []];
   const origin = tokens.slice(0, at);
   const last = origin.at(-1);
-  if (!last || !('name' in last || last.type === 'universal'))
-    origin.push({ type: 'universal', namespace: null } as Selector);
+  return [!last || isTraversal(last) ? [...origin, UNIVERSAL] : origin, tokens.slice(at)];
+}
+
+function compile(tokens: Selector[]): Omit<CompiledSelector, 'dependsOn' | 'settled'> {
+  const specificity = specificityOf(tokens);
+  const [origin, [pseudo, ...rest]] = splitAtPseudoElement(tokens);
   const matches = compileComplex(origin);
-  const rest = tokens.slice(at + 1);
+  if (pseudo?.type !== 'pseudo-element') return { matches, specificity };
+  checkPseudoElement(pseudo.name);
   // What follows a pseudo-element is a state or a further pseudo-element, neither of which shows text at rest.
   if (rest.some((token) => token.type !== 'pseudo' || STATE_AFTER_PSEUDO.test(token.name)))
     return { matches: () => false, specificity };
@@ -84,75 +83,49 @@ function compile(tokens: Selector[]): Omit<CompiledSelector, 'dependsOn'> {
   return { matches, specificity, pseudo: 'part', inner: compileComplex([...parts, ...rest]) };
 }
 
-type Keys = Pick<RuleSelector, 'keys' | 'ancestorHashes'>;
+const isTagName = (selector: string) => /^[a-z][a-z\d-]*$/.test(selector);
 
-/** What the alternatives in an `:is()` ask for. Nesting writes its outer selector so. */
-function keysOfAlternatives(list: string, depth: number): Keys {
-  const alternatives = splitOutside(list, ',').map((selector) => keysOf(selector, depth + 1));
-  const keys = [...new Set(alternatives.flatMap(({ keys }) => keys))];
-  const [first, ...others] = alternatives.map(({ ancestorHashes }) => ancestorHashes);
+const isSiblingStep = ({ type }: Selector) => type === 'adjacent' || type === 'sibling';
+const isChangeable = (token: Selector) => token.type === 'pseudo' && changesThatAffect(stringify([[token]])) !== 0;
+
+/** Parts a selector into what a place settles and what is left to test of each element, which is then often little. */
+function divide(tokens: Selector[], whole: Matcher): Pick<CompiledSelector, 'settled' | 'matches'> {
+  const [own] = splitAtPseudoElement(tokens);
+  const tail = own.slice(own.findLastIndex(isSiblingStep) + 1);
+  const settled = compileComplex(
+    tail.flatMap((token, at) => {
+      if (!isChangeable(token)) return token;
+      return at === 0 || isTraversal(tail[at - 1] as Selector) ? UNIVERSAL : [];
+    }),
+  );
+  const subject = own.findLastIndex(isTraversal) + 1;
+  const isOnSubject = tail.length === own.length && !own.slice(0, subject).some(isChangeable);
+  const rest = own.filter(isChangeable);
   return {
-    keys: keys.includes('') ? [''] : keys,
-    ancestorHashes: first?.filter((hash) => others.every((hashes) => hashes.includes(hash))) ?? [],
+    settled,
+    matches: isOnSubject && rest.length > 0 && own.length === tokens.length ? compileComplex(rest) : whole,
   };
 }
-
-function keysOfCompound(compound: string, depth: number): Keys {
-  // Only what stands outside brackets is required of the element itself.
-  let bare = '';
-  const found: Keys = { keys: [''], ancestorHashes: [] };
-  for (let from = 0; from < compound.length; ) {
-    const open = findOutside(compound, '([', from);
-    const name =
-      compound[open] === '[' ? /^\[\s*([\w-]+)\s*(?:[\]=]|[~|^$*]=)/.exec(compound.slice(open))?.[1] : undefined;
-    bare += compound.slice(from, open) + (name ? `[${name}]` : open < compound.length ? '[]' : '');
-    const close = findOutside(compound, ')]', open + 1);
-    if (compound[open] === '(' && depth < DEEPEST_KEY && /:(?:is|where)$/i.test(compound.slice(from, open))) {
-      const inner = keysOfAlternatives(compound.slice(open + 1, close), depth);
-      if (found.keys[0] === '') found.keys = inner.keys;
-      found.ancestorHashes.push(...inner.ancestorHashes);
-    }
-    from = close + 1;
-  }
-  for (const pattern of KEY_PATTERNS) {
-    const name = pattern.exec(bare)?.[1];
-    if (name) return { ...found, keys: [(name.includes('\\') ? unescapeCss(name) : name).toLowerCase()] };
-  }
-  return /:root(?![\w-])/i.test(bare) ? { ...found, keys: ['html', 'svg'] } : found;
-}
-
-function keysOf(selector: string, depth = 0): Keys {
-  if (/^[.#]?[a-z][\w-]*$/i.test(selector))
-    return { keys: [selector.replace(/^[.#]/, '').toLowerCase()], ancestorHashes: [] };
-  // Six digits need no space to end an escape, so every space that is left is a combinator.
-  const text = selector.replace(/\\(?:([\da-f]{1,6})\s?|.)/gi, (all, hex) => (hex ? `\\${hex.padStart(6, '0')}` : all));
-  const ancestorHashes: number[] = [];
-  for (let from = 0; ; ) {
-    const end = findOutside(text, ' \t\n\f\r>+~', from);
-    const compound = keysOfCompound(text.slice(from, end), depth);
-    const [key, other] = compound.keys;
-    ancestorHashes.push(...compound.ancestorHashes);
-    if (end >= text.length) return { keys: compound.keys, ancestorHashes };
-    const combinator = /^[\s>+~]+/.exec(text.slice(end))?.[0] ?? ' ';
-    if (key && !other && !/[+~]/.test(combinator)) ancestorHashes.push(hashOf(key));
-    from = end + combinator.length;
-  }
-}
-
-const isTagName = (selector: string) => /^[a-z][a-z\d-]*$/.test(selector);
 
 function compileText(selector: string): CompiledSelector {
   if (isTagName(selector))
     return {
-      matches: ({ name }) => name === selector,
+      settled: ({ name }) => name === selector,
+      matches: always,
       specificity: 1,
       pseudo: undefined,
       inner: undefined,
       dependsOn: 0,
     };
   const [tokens = []] = parseSelectors(selector);
-  const { matches, specificity, pseudo, inner } = compile(tokens);
-  return { matches, specificity, pseudo, inner, dependsOn: changesThatAffect(selector) };
+  const { matches: whole, specificity, pseudo, inner } = compile(tokens);
+  const dependsOn = changesThatAffect(selector);
+  const { settled, matches } = CROSSES.test(selector)
+    ? { settled: always, matches: whole }
+    : dependsOn === 0
+      ? { settled: whole, matches: always }
+      : divide(tokens, whole);
+  return { settled, matches, specificity, pseudo, inner, dependsOn };
 }
 
 export function ruleSelectors(list: string): RuleSelector[] {
@@ -171,7 +144,7 @@ export function ruleSelectors(list: string): RuleSelector[] {
       text: selector,
       keys,
       ancestorHashes,
-      crosses: /:host|::slotted|::part/i.test(selector),
+      crosses: CROSSES.test(selector),
       compiled() {
         all ??= compileAll();
         return all[index];

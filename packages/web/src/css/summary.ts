@@ -1,6 +1,6 @@
 import type { Style as ReadStyle } from '../read/snapshot.js';
 import type { Style } from './computed.js';
-import { joinShorthand } from './shorthands.js';
+import { joinShorthand } from './join-shorthand.js';
 import { pseudoStyleIn, type Styled } from './styles.js';
 
 /** What differs from the parent's style, or from the initial one. */

@@ -1,177 +1,46 @@
-// How each typed property is read from its text.
-import { functionIn, splitOutside, stringIn, unescapeCss, wordsOutside } from './scan.js';
-import { type Length, resolveLength, type TypedValues } from './style.js';
+// The kind of value that each typed property has.
+
+import { functionIn, splitOutside, stringIn, wordsOutside } from './scan.js';
+import type { Length, TypedValues } from './style.js';
 import { readContent, readCounters, readQuotes } from './values/content.js';
-import { readAreas, readGridLine, readTrack, readTrackList } from './values/grid.js';
-import {
-  readAmount,
-  readFraction,
-  readLength,
-  readPositiveLength,
-  type Units,
-  writeLength,
-  writeNumber,
-  writePixels,
-} from './values/numbers.js';
+import { readAreas } from './values/grid.js';
+import { readFraction, writeLength, writeNumber, writePixels } from './values/numbers.js';
 import { individualTransform, readOrigin, readTransform } from './values/transforms.js';
+import {
+  atLeast,
+  autoTracks,
+  count,
+  cursors,
+  factor,
+  fontSize,
+  fontWeight,
+  gap,
+  gridLine,
+  integer,
+  keywords,
+  length,
+  lineHeight,
+  lineStyle,
+  lineWidth,
+  maxSize,
+  offset,
+  or,
+  overflow,
+  pixels,
+  positiveLength,
+  readDisplay,
+  readFamilies,
+  readRatio,
+  size,
+  spacing,
+  tidy,
+  trackList,
+  trusting,
+  type ValueType,
+  verbatim,
+  words,
+} from './values/types.js';
 import { quote } from './values/write.js';
-
-export interface ValueType<Value = unknown> {
-  /** Undefined for a text that Chromium ignores. */
-  read(text: string, units: Units): Value | undefined;
-  /** Where it is absent or gives undefined, the declared text is written instead. */
-  write?(value: Value): string | undefined;
-  /** `read` takes the text to be valid, so css-tree has to check it first. */
-  trusting?: boolean;
-}
-
-type Read<Value> = ValueType<Value>['read'];
-
-const trusting = <Value>(read: Read<Value>): ValueType<Value> => ({ read, trusting: true });
-
-/** One of some keywords. `a=b` says that `a` computes to `b`. */
-function keywords<Keyword extends string>(list: string): ValueType<Keyword> {
-  const known = new Map(list.split(' ').map((word) => [word.split('=')[0], word.split('=').at(-1) as Keyword]));
-  return { read: (text) => known.get(text.toLowerCase()), write: (keyword) => keyword };
-}
-
-function or<Value, Keyword extends string>(
-  type: ValueType<Value>,
-  list: Keyword | `${string} ${string}`,
-): ValueType<Value | Keyword> {
-  const words = keywords<Keyword>(list);
-  return {
-    read: (text, units) => words.read(text, units) ?? type.read(text, units),
-    write: (value) => (typeof value === 'string' ? value : type.write?.(value as Value)),
-  };
-}
-
-const tidy = (text: string) => text.toLowerCase().replace(/\s+/g, ' ');
-const atLeast = (least: number, value?: number) => (value !== undefined && value >= least ? value : undefined);
-
-const words = trusting(tidy);
-const verbatim = trusting((text) => text);
-const length: ValueType<Length> = { read: readLength, write: writeLength };
-const positiveLength: ValueType<Length> = { read: readPositiveLength, write: writeLength };
-const pixels: ValueType<number> = { read: (text, units) => readAmount(text, 'px', units), write: writePixels };
-const factor: ValueType<number> = {
-  read: (text, units) => atLeast(0, readAmount(text, '', units)),
-  write: writeNumber,
-};
-
-const integer: ValueType<number> = {
-  read(text, units) {
-    // Beyond the range of a length, as `z-index` often is.
-    if (/^[+-]?\d+$/.test(text)) return Math.max(-(2 ** 31), Math.min(Number(text), 2 ** 31 - 1));
-    const value = text.includes('(') ? readAmount(text, '', units) : undefined;
-    return value && Math.round(value);
-  },
-  write: String,
-};
-const count: ValueType<number> = { ...integer, read: (text, units) => atLeast(1, integer.read(text, units)) };
-
-const CONTENT_SIZES =
-  'min-content max-content fit-content stretch -webkit-min-content=min-content -webkit-max-content=max-content -webkit-fit-content=fit-content -webkit-fill-available=stretch';
-const offset = or<Length, 'auto'>(length, 'auto');
-const size = or<Length, 'auto'>(positiveLength, `auto ${CONTENT_SIZES}`);
-const maxSize = or<Length, 'none'>(positiveLength, `none ${CONTENT_SIZES}`);
-const gap = or<Length, 'normal'>(positiveLength, 'normal');
-const overflow = keywords<'auto'>('visible hidden clip scroll auto overlay=auto');
-const lineStyle = keywords('none hidden dotted dashed solid double groove ridge inset outset');
-const gridLine = trusting(readGridLine);
-const autoTracks = trusting((text, units) => wordsOutside(text).map((word) => readTrack(word, units)));
-const trackList = trusting((text, units) => (/^subgrid\b/i.test(text) ? 'subgrid' : readTrackList(text, units)));
-
-const LINE_WIDTHS = new Map(Object.entries({ thin: 1, medium: 3, thick: 5 }));
-const lineWidth: ValueType<number> = {
-  read(text, units) {
-    const width = LINE_WIDTHS.get(text.toLowerCase()) ?? atLeast(0, pixels.read(text, units));
-    return width && Math.max(Math.floor(width), 1);
-  },
-  write: writePixels,
-};
-
-const spacing: ValueType<number> = {
-  read: (text, units) => (tidy(text) === 'normal' ? 0 : pixels.read(text, units)),
-  write: writePixels,
-};
-
-const DISPLAY =
-  /^(?:none|contents|block|inline|flow-root|(?:inline )?list-item|(?:block )?(?:math|ruby)|ruby-text|-webkit-(?:inline-)?box|inline-block|(?:inline-)?(?:flex|grid|table)|table-(?:row|cell|caption|column|(?:row|header|footer|column)-group))$/;
-
-function readDisplay(text: string): string | undefined {
-  const short = tidy(text)
-    .replace(/^-webkit-(?=(?:inline-)?flex$)/, '')
-    .replace(/^(\S+) (block|inline)$/, '$2 $1')
-    .replace(/^inline flow-root$/, 'inline-block')
-    .replace(/^flow$/, 'block')
-    .replace(/ flow\b(?!-)/, '')
-    .replace(/^block (?!math|ruby)|^inline (?=math|ruby)/, '')
-    .replace(/^inline (?!list-item)/, 'inline-');
-  return DISPLAY.test(short) ? short : undefined;
-}
-
-const cursors = keywords(
-  `auto default none context-menu help pointer progress wait cell crosshair text vertical-text alias copy move no-drop not-allowed grab grabbing all-scroll zoom-in zoom-out -webkit-grab=grab -webkit-grabbing=grabbing -webkit-zoom-in=zoom-in -webkit-zoom-out=zoom-out ${'n e s w ne nw se sw ew ns nesw nwse col row'.replace(/\w+/g, '$&-resize')}`,
-);
-
-function readFamilies(text: string): string[] | undefined {
-  const names = splitOutside(text, ',').map((name) => {
-    const isIdentifiers = /^(?:(?:-?[a-z_\u0080-\uffff]|--|\\.)(?:[\w\u0080-\uffff-]|\\.)*(?:\s+|$))+$/i.test(name);
-    return stringIn(name) ?? (isIdentifiers ? unescapeCss(name).replace(/\s+/g, ' ') : undefined);
-  });
-  return names.every((name) => name !== undefined) ? names : undefined;
-}
-
-function readRatio(text: string, units: Units): TypedValues['aspectRatio'] {
-  const [width, height = 1] = splitOutside(text.replace(/auto/i, ''), '/').map((part) => readAmount(part, '', units));
-  return { auto: /auto/i.test(text) || !width || !height, ratio: width && height ? width / height : undefined };
-}
-
-const lineHeight: ValueType<TypedValues['lineHeight']> = {
-  read(text, units) {
-    const [times, height] = [factor.read(text, units), readPositiveLength(text, units)];
-    if (times !== undefined) return { factor: times };
-    if (typeof height === 'object') return height.px + (height.percent * (units('em') ?? 0)) / 100;
-    return tidy(text) === 'normal' ? 'normal' : height;
-  },
-};
-
-/** Sizes in pixels: in a proportional font, and in `monospace`. */
-export const FONT_SIZES = new Map(
-  Object.entries({
-    'xx-small': [9, 9],
-    'x-small': [10, 10],
-    small: [13, 12],
-    medium: [16, 13],
-    large: [18, 16],
-    'x-large': [24, 20],
-    'xx-large': [32, 26],
-    'xxx-large': [48, 39],
-    '-webkit-xxx-large': [48, 39],
-  }),
-);
-const RELATIVE_FONT_SIZES = new Map(Object.entries({ larger: '1.2em', smaller: `${1 / 1.2}em`, math: '1em' }));
-
-/** Its units are those of the parent's font. */
-const fontSize: ValueType<number> = {
-  read(text, units) {
-    const size =
-      FONT_SIZES.get(tidy(text))?.[0] ?? readPositiveLength(RELATIVE_FONT_SIZES.get(tidy(text)) ?? text, units);
-    return size === undefined ? undefined : resolveLength(size, units('em') ?? 0);
-  },
-  write: writePixels,
-};
-
-/** `bolder` and `lighter` are left for the style to work out. */
-const WEIGHTS = new Map(Object.entries({ normal: 400, bold: 700, bolder: Infinity, lighter: -Infinity }));
-const fontWeight: ValueType<number> = {
-  read(text, units) {
-    const weight = atLeast(1, readAmount(text, '', units));
-    return weight && weight <= 1000 ? weight : WEIGHTS.get(tidy(text));
-  },
-  write: writeNumber,
-};
 
 /** The values that this table leaves out are made from others. */
 type Types = { [Name in Exclude<keyof TypedValues, 'borderSpacing' | 'flowDisplay'>]: ValueType<TypedValues[Name]> };
@@ -327,8 +196,10 @@ export const VALUE_TYPES: Types = {
   transformOrigin: { ...trusting(readOrigin), write: (origin) => origin.map(writeLength).join(' ') },
   perspective: or(pixels, 'none'),
   zoom: {
-    read: (text, units) =>
-      tidy(text) === 'normal' ? 1 : atLeast(0, readFraction(text, units)) === 0 ? 1 : readFraction(text, units),
+    read(text, units) {
+      const zoom = tidy(text) === 'normal' ? 1 : atLeast(0, readFraction(text, units));
+      return zoom === 0 ? 1 : zoom;
+    },
     write: writeNumber,
   },
 
