@@ -1,0 +1,1 @@
+export * from '../src/worker/index.js';
