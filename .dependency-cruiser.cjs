@@ -18,7 +18,12 @@ module.exports = {
       forbid(`${name}-imports-only-downward`, anyOf([name]), anyOf(PACKAGES.slice(at + 1))),
     ),
     forbid('private-packages-come-through-core', anyOf(FRONT_ENDS), anyOf(PRIVATE)),
-    forbid('bench-uses-only-entries', '^packages/bench/', '^packages/(?!bench/)', '/index\\.ts$|/entries/(?!internal)'),
+    forbid(
+      'bench-uses-only-entries',
+      '^packages/bench/',
+      '^packages/(?!bench/)',
+      '/index(\\.d)?\\.ts$|/entries/(?!internal)',
+    ),
     forbid('engines-know-no-page-or-tool', '^packages/core/src/engines/', '^packages/core/src/(page|tools|crawl)/'),
     {
       name: 'no-cycles',
