@@ -29,10 +29,10 @@ import { type ScrollAlignments, scrollIntoView } from './geometry/scroll-into-vi
 import { usedValueOf } from './geometry/used-values.js';
 import { layOut } from './modes/lay-out.js';
 import { Drawing, outerSvgOf } from './svg/drawing.js';
-import { fontOf } from './text/fonts.js';
 import { Box, type Edges, type Lack, originOf, type Rect, TextBox } from './tree/box.js';
 import { BoxTree, type TreeHost } from './tree/box-tree.js';
 import { Stale } from './tree/stale.js';
+import { fontOf } from './tree/traits.js';
 
 export type { Aspect } from './geometry/doubts.js';
 export type { Point } from './geometry/rects.js';
@@ -152,7 +152,7 @@ export class Layout {
   /** What layout lacks to measure this. While there is something, the answers about it may be wrong. */
   lackIn(node: Scroller, aspect: Aspect): Lack | undefined {
     const box = this.boxOf(node);
-    if (box) return doubtOf(box, aspect);
+    if (box) return doubtOf(box, aspect, this.tree.hasLacks);
     const foreign = isElement(node)
       ? closest(node, ({ name }) => name === 'foreignObject' || name === 'textPath')
       : undefined;
@@ -160,7 +160,7 @@ export class Layout {
     const svgBox = svg && this.settled(svg);
     if (svgBox && foreign && (foreign !== node || foreign.name === 'textPath'))
       return { feature: `SVG's ${foreign.name}`, affects: 'size' };
-    return svgBox && doubtOf(svgBox, aspect);
+    return svgBox && doubtOf(svgBox, aspect, this.tree.hasLacks);
   }
 
   /** The drawing that an SVG element is part of, and the matrix from the corner of that to the viewport. */

@@ -33,7 +33,14 @@ function change(page: ReturnType<typeof open>, seed: number, styles: string[]) {
     setAttribute(
       one,
       'style',
-      dice.pick(['display:none', 'display:contents', 'position:absolute', 'font-size:22px', '']),
+      dice.pick([
+        'display:none',
+        'display:contents',
+        'position:absolute',
+        'position:absolute;top:9px;left:0',
+        'font-size:22px',
+        '',
+      ]),
     );
   else
     setAttribute(

@@ -1,5 +1,5 @@
 // What the bindings ask about styles.
-import { fontOf } from '@lp/layout/text/fonts';
+import { fontOf } from '@lp/layout/tree/traits';
 import { cachedByText } from '@lp/web/css/bounded-cache';
 import { applied, Cascade, ORIGINS } from '@lp/web/css/cascade';
 import { Style } from '@lp/web/css/computed';

@@ -1,6 +1,6 @@
 // What the bindings ask about the shapes and text of SVG. Each answer is JSON.
 import { EMPTY_RECT, IDENTITY, multiply } from '@lp/layout/geometry/rects';
-import { sum } from '@lp/layout/modes/sizing';
+import { sum } from '@lp/layout/modes/units';
 import { Drawing, outerSvgOf } from '@lp/layout/svg/drawing';
 import { walk } from '@lp/layout/svg/outline';
 import type { PageElement } from '@lp/web/tree/nodes';

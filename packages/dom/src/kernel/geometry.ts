@@ -152,9 +152,11 @@ export const geometry = {
     const finite = (value: number | undefined) => (value === undefined || Number.isFinite(value) ? value : 0);
     shownLayoutOf(node)?.scrollTo(node, { x: finite(x), y: finite(y) });
   },
-  scrollIntoView(world: World, number: number, block: ScrollAlignment, inline: ScrollAlignment, later: boolean): void {
+  scrollIntoView(world: World, number: number, block: ScrollAlignment, inline: ScrollAlignment): void {
     const element = world.element(number);
-    shownLayoutOf(element)?.[later ? 'scrollLater' : 'scrollIntoView'](element, { block, inline });
+    const owner = shownLayoutOf(element);
+    if (owner?.isStarted) owner.scrollIntoView(element, { block, inline });
+    else owner?.scrollLater(element, { block, inline });
   },
   /** With `orTop`, an empty fragment or `#top` scrolls to the start. */
   scrollToFragment(world: World, number: number, orTop: boolean): void {

@@ -189,7 +189,11 @@ export class DocumentLayout {
     if (rect && frame) layoutOf(frame)?.scrollIntoView(frame, alignments, rect);
   }
 
-  /** For scrolls that a page does not ask for, as to a fragment or a field in focus. They cost no layout until seen. */
+  get isStarted(): boolean {
+    return this.#layout !== undefined;
+  }
+
+  /** A scroll that costs no layout until something looks, as to a fragment or a field in focus. */
   scrollLater(element: PageElement, alignments: ScrollAlignments): void {
     this.#deferred = [...this.#deferred.slice(1 - MOST_DEFERRED_SCROLLS), [element, alignments]];
     this.#changes++;

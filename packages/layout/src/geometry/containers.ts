@@ -2,7 +2,7 @@
 import { resolveLength } from '@lp/web/css/style';
 import { matrixOf } from '@lp/web/css/values/transforms';
 import { Box, originOf, type Rect } from '../tree/box.js';
-import { hasLayoutContainment, isTransformed } from '../tree/make.js';
+import { hasLayoutContainment, isTransformed } from '../tree/traits.js';
 import { inset, type Matrix, multiply, translation } from './rects.js';
 
 const NO_BOXES: readonly Box[] = [];
@@ -60,9 +60,8 @@ function outOfFlowIn(box: Box): readonly Box[] {
 
 /** The out-of-flow boxes that have this one as their containing block. */
 export function positionedBy(box: Box): readonly Box[] {
-  return box.style.position !== 'static' || holdsFixed(box)
-    ? outOfFlowIn(box).filter((each) => holds(box, each))
-    : NO_BOXES;
+  const found = outOfFlowIn(box);
+  return found.length > 0 ? found.filter((each) => holds(box, each)) : found;
 }
 
 /** From the corner of its border box, or undefined if it has none. */

@@ -1,5 +1,5 @@
 // Whether a measurement rests on something that layout lacks. Doubt goes only where sizes and positions do.
-import { isPercentage } from '../modes/sizing.js';
+import { isPercentage } from '../modes/units.js';
 import { Box, type Lack } from '../tree/box.js';
 import { lackInTransform } from '../tree/support.js';
 import { containingBlockOf } from './containers.js';
@@ -114,8 +114,9 @@ function doubtBefore(box: Box, parent: Box): Lack | undefined {
 const doubtOfTransforms = (box: Box | undefined): Lack | undefined =>
   box && (lackInTransform(box) ?? doubtOfTransforms(box.parent));
 
-export function doubtOf(box: Box, aspect: Aspect): Lack | undefined {
-  if (aspect === 'transform') return doubtOfTransforms(box);
+export function doubtOf(box: Box, aspect: Aspect, hasLacks: boolean): Lack | undefined {
+  if (aspect === 'transform' || (aspect === 'position' && !hasLacks)) return doubtOfTransforms(box);
+  if (!hasLacks) return undefined;
   const ofSize = doubtOfWidth(box) ?? (aspect === 'width' ? undefined : doubtOfHeight(box));
   if (ofSize || aspect === 'width' || aspect === 'size') return ofSize;
   if (aspect === 'content') return ownLack(box) ?? doubtsIn(box).height ?? doubtsIn(box).width;

@@ -3,9 +3,9 @@ import type { Offset } from '@lp/web/css/style';
 import type { PageElement } from '@lp/web/read/snapshot';
 import { gridOf } from '../modes/grid.js';
 import { layOutPositioned, type StaticPosition, staticShares } from '../modes/positioned.js';
-import { clamp, isPercentage, pixels } from '../modes/sizing.js';
+import { clamp, isPercentage, pixels } from '../modes/units.js';
 import { Box, type Child, type Edges, originOf, type Rect } from '../tree/box.js';
-import { hasLayoutContainment } from '../tree/make.js';
+import { hasLayoutContainment } from '../tree/traits.js';
 import {
   borderBox,
   clipOf,
@@ -18,7 +18,6 @@ import {
   transformOf,
 } from './containers.js';
 import {
-  boundsOf,
   EMPTY_RECT,
   IDENTITY,
   inset,
@@ -267,7 +266,7 @@ export class Geometry {
       if (child.level !== 'out-of-flow')
         addPadded(child.area ?? outset(shifted(borderBox(child), child.x, child.y), child.margin));
     };
-    const addChildren = (parent: Box) => {
+    const addChildren = (parent: Box, isMoved: boolean) => {
       for (const child of parent.children) {
         if (child instanceof Box && !child.isInline) {
           if (child.level !== 'out-of-flow') addBox(child);
@@ -275,12 +274,14 @@ export class Geometry {
         }
         // Spaces that hang past the end of a line are no overflow.
         const mayHang = child.style.whiteSpaceCollapse === 'preserve' && child.style.textWrapMode === 'wrap';
-        if (child.fragments?.length && !mayHang) add(boundsOf(fragmentsOf(child)));
-        if (child instanceof Box) addChildren(child);
+        const moves = isMoved || box.contentShift !== 0 || (child instanceof Box && child.isMoved);
+        if (child.fragments && !mayHang)
+          for (const rect of moves ? fragmentsOf(child) : child.fragments) if (rect.width > 0) add(rect);
+        if (child instanceof Box) addChildren(child, moves);
       }
       for (const child of positionedBy(parent)) if (!isFixedToViewport(child)) addBox(child);
     };
-    addChildren(box);
+    addChildren(box, false);
     for (const line of box.lines ?? []) (box.scrolls ? addPadded : add)(shifted(line, 0, box.contentShift));
     addPadded({ x: box.insetLeft, y: box.insetTop, width: box.natural?.textWidth ?? 0, height: 0 });
     box.reach = reach;

@@ -1,7 +1,8 @@
 // Answers a question about one box without laying out the document. Most pages that measure at all ask only for a
 // width, or try something out in a small box of their own.
 import { layOut } from '../modes/lay-out.js';
-import { isPercentage, ratioOf } from '../modes/sizing.js';
+import { ratioOf } from '../modes/sizing.js';
+import { isPercentage } from '../modes/units.js';
 import { Box, type Space } from '../tree/box.js';
 import { containingBlockOf } from './containers.js';
 

@@ -1,5 +1,5 @@
 // CSSOM View: "scroll a target into view", through every scroller around it.
-import { pixelsOr0 } from '../modes/sizing.js';
+import { pixelsOr0 } from '../modes/units.js';
 import type { Box, Rect } from '../tree/box.js';
 import { containerOf, isFixedToViewport, paddingBox } from './containers.js';
 import type { Geometry } from './geometry.js';

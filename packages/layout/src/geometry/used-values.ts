@@ -3,7 +3,7 @@
 import { type ComputedStyle, type Offset, resolveLength } from '@lp/web/css/style';
 import { matrixOf } from '@lp/web/css/values/transforms';
 import { gridOf } from '../modes/grid.js';
-import { isPercentage, pixels } from '../modes/sizing.js';
+import { isPercentage, pixels } from '../modes/units.js';
 import { type Box, originOf } from '../tree/box.js';
 import { contentBox } from './containers.js';
 import type { Aspect } from './doubts.js';

@@ -1,7 +1,7 @@
 // CSS Box Alignment, as flex, grid and positioned boxes share it.
 import type { Offset } from '@lp/web/css/style';
 import { Box } from '../tree/box.js';
-import { snap } from './sizing.js';
+import { snap } from './units.js';
 
 /** The value without `safe`, `unsafe`, `first` or `legacy`. */
 export const keywordOf = (value: string): string => value.slice(value.lastIndexOf(' ') + 1);

@@ -1,10 +1,12 @@
 // The min-content and max-content widths of a block's content.
-import { fontOf } from '../text/fonts.js';
+
 import type { Box, Widths } from '../tree/box.js';
+import { fontOf } from '../tree/traits.js';
 import { clearSide, floatSide } from './floats.js';
 import { endEdge, startEdge } from './lines.js';
 import { flowOf, type Piece, Run, type TextPiece, tabWidth } from './pieces.js';
-import { contribution, largest, pixels, snapUp, withoutPercentages } from './sizing.js';
+import { contribution, withoutPercentages } from './sizing.js';
+import { largest, pixels, snapUp } from './units.js';
 
 /** Unlike `overflow-wrap: break-word`, these let a box be narrower than its longest word. */
 const breaksAnywhere = ({ owner: { style } }: TextPiece): boolean =>

@@ -1,13 +1,24 @@
 // Block flow: boxes one below the other, with collapsing margins, floats and lines between them.
-import { fontOf } from '../text/fonts.js';
-import { type Box, type Inner, type Margins, type Mode, NO_FLOATS, NO_MARGINS } from '../tree/box.js';
+
+import {
+  type Box,
+  type Inner,
+  type Margins,
+  type Mode,
+  NO_FLOATS,
+  NO_FRAGMENTS,
+  NO_MARGINS,
+  withAdded,
+} from '../tree/box.js';
+import { fontOf } from '../tree/traits.js';
 import { selfAlignment, shareOf, stretches } from './alignment.js';
 import { blockWidths } from './block-widths.js';
 import { Floats, moved } from './floats.js';
 import { layOut } from './lay-out.js';
 import { LineBreaker } from './lines.js';
 import { type Ending, type Flow, flowOf, Run } from './pieces.js';
-import { resolveEdges, snap, usedWidth } from './sizing.js';
+import { resolveEdges, usedWidth } from './sizing.js';
+import { snap } from './units.js';
 
 /** The elements whose default margins are quirky. */
 const QUIRKY_MARGINS = new Set('p h1 h2 h3 h4 h5 h6 ul ol dl blockquote pre menu dir listing xmp'.split(' '));
@@ -98,7 +109,7 @@ class BlockFlow {
   /** Returns whether there was nothing but blocks. */
   private addAll({ segments, inlines }: Flow): boolean {
     let hasOnlyBlocks = inlines.length === 0;
-    for (const inline of inlines) inline.fragments = [];
+    for (const inline of inlines) inline.fragments = NO_FRAGMENTS;
     this.box.marginsAbove = NO_MARGINS;
     this.box.lines = undefined;
     for (const segment of segments) {
@@ -215,7 +226,8 @@ class BlockFlow {
   }
 
   private place(child: Box, y: number): void {
-    const { left, right } = { left: this.box.insetLeft, right: this.box.insetLeft + this.inner.width };
+    const left = this.box.insetLeft;
+    const right = left + this.inner.width;
     if (!child.independent || this.floats.isEmpty) {
       this.placeBetween(child, left, right, y);
       return;
@@ -254,7 +266,8 @@ class BlockFlow {
   /** An inline box that holds a block has a fragment around it. */
   private spanInlines(child: Box): void {
     const rect = { x: this.box.insetLeft, y: child.y, width: this.inner.width, height: child.height };
-    for (let inline = child.parent; inline?.isInline; inline = inline.parent) inline.fragments?.push(rect);
+    for (let inline = child.parent; inline?.isInline; inline = inline.parent)
+      inline.fragments = withAdded(inline.fragments, rect);
   }
 
   private finish(): number {

@@ -11,29 +11,24 @@ import {
 } from './alignment.js';
 import { layOut, measure } from './lay-out.js';
 import {
-  clamp,
   clampHeight,
   contentWidths,
   contribution,
   heightFrom,
   holdsContent,
   intrinsicWidths,
-  largest,
   maxHeightOf,
   maxWidthOf,
   minHeightOf,
   minWidthOf,
-  pixelsOr0,
   type Room,
   ratioOf,
   resolveEdges,
-  snap,
-  sum,
-  UNIT,
   usedWidth,
   widthFrom,
   withoutPercentages,
 } from './sizing.js';
+import { clamp, isContentSize, largest, pixelsOr0, snap, sum, UNIT } from './units.js';
 
 interface Item {
   readonly box: Box;
@@ -318,7 +313,7 @@ function heightLimits(box: Box, width: number, baseHeight: number | undefined): 
   const max = maxHeightOf(box, baseHeight);
   let min = minHeightOf(box, baseHeight);
   if (minHeight === 'auto' && holdsContent(box)) min = Math.max(min, Math.min(content(), specified ?? max, max));
-  else if (box.mode.name === 'table' || /-content$/.test(String(minHeight))) min = Math.max(min, content());
+  else if (box.mode.name === 'table' || isContentSize(minHeight)) min = Math.max(min, content());
   return { base: basis ?? content(), min, max, definite: basis !== undefined };
 }
 

@@ -1,7 +1,7 @@
 // CSS Grid Layout, sections 7 and 8: the explicit grid, and the area of each item.
 import type { ComputedStyle, GridLine, Track, TrackList } from '@lp/web/css/style';
 import type { Box } from '../tree/box.js';
-import { clamp, isPercentage, pixels, sum } from './sizing.js';
+import { clamp, isPercentage, pixels, sum } from './units.js';
 
 export type Axis = 'column' | 'row';
 

@@ -1,7 +1,7 @@
 // CSS Grid Layout, section 12: the track sizing algorithm, for one axis.
 import type { Length, Track, TrackBreadth } from '@lp/web/css/style';
 import type { Span } from './grid-placement.js';
-import { largest, pixels, sum } from './sizing.js';
+import { largest, pixels, sum } from './units.js';
 
 const INFINITE = Number.POSITIVE_INFINITY;
 

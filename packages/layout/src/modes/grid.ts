@@ -14,24 +14,20 @@ import { type Axis, type GridItem, placeItems, type RepeatRoom, type Span, Templ
 import { type Demand, SizedTrack, type Sizing, sizeTracks } from './grid-tracks.js';
 import { layOut, measure } from './lay-out.js';
 import {
-  clamp,
   clampHeight,
   contribution,
   holdsContent,
-  isPercentage,
   maxWidthOf,
   minHeightOf,
   minWidthOf,
-  pixelsOr0,
   type Room,
   ratioOf,
   resolveEdges,
-  snap,
-  sum,
   usedWidth,
   widthFrom,
   withoutPercentages,
 } from './sizing.js';
+import { clamp, isContentSize, isPercentage, pixelsOr0, snap, sum } from './units.js';
 
 const NO_ROOM: Room = { baseWidth: undefined, baseHeight: undefined, available: 0 };
 
@@ -305,7 +301,7 @@ function minimumOf(
   automatic: number,
 ) {
   const isAuto = size === 'auto' || size === 'stretch' || isPercentage(size);
-  if (!isAuto || /-content$/.test(String(minSize))) return content();
+  if (!isAuto || isContentSize(minSize)) return content();
   if (minSize !== 'auto' || !holdsContent(box) || automatic === 0) return least();
   return Math.max(least(), Math.min(content(), automatic));
 }

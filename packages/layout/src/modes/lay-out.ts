@@ -1,11 +1,9 @@
 // Lays out one box in the space that its parent gives, unless the last result still holds.
 import { type Box, type Float, type Measure, NO_FLOATS, type Space } from '../tree/box.js';
 import {
-  clamp,
   containsSize,
   heightByRatio,
   heightFrom,
-  isPercentage,
   maxHeightOf,
   minHeightOf,
   type Room,
@@ -13,6 +11,7 @@ import {
   resolveEdges,
   usedWidth,
 } from './sizing.js';
+import { clamp, isContentSize, isPercentage } from './units.js';
 
 /** Flex and grid try an item at a few sizes. Remembering them keeps nested containers from taking exponential time. */
 const MEASURES_KEPT = 4;
@@ -100,8 +99,7 @@ export function layOut(box: Box, space: Space): void {
 
   const fitted = (containsSize(box, 'height') ? 0 : contentHeight) + insetHeight;
   box.autoHeight = byRatio === undefined ? fitted : Math.max(byRatio, box.natural ? 0 : fitted);
-  if (box.mode.name === 'table' || (ownLimits && /-content$/.test(String(style.minHeight))))
-    min = Math.max(min, fitted);
+  if (box.mode.name === 'table' || (ownLimits && isContentSize(style.minHeight))) min = Math.max(min, fitted);
   box.height = clamp(growsWithContent ? Math.max(height ?? 0, fitted) : (height ?? fitted), min, max);
   box.contentShift = Math.max(0, box.height - contentHeight - insetHeight) * contentAlignment(box);
   adjustBaselines(box);

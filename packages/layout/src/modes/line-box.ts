@@ -1,10 +1,11 @@
 // One line: aligns its pieces across and along it, and gives texts and inline boxes their fragments.
 import type { ComputedStyle } from '@lp/web/css/style';
-import { type Extent, fallbackFontOf, fontOf } from '../text/fonts.js';
-import { type Box, type Child, NO_EDGES, type Rect, TextBox } from '../tree/box.js';
+import { type Extent, fallbackFontOf } from '../text/fonts.js';
+import { type Box, type Child, NO_EDGES, type Rect, TextBox, withAdded } from '../tree/box.js';
+import { fontOf, traitsOf } from '../tree/traits.js';
 import type { Band } from './floats.js';
-import { hasInlineEdges, type Piece, type TextPiece } from './pieces.js';
-import { pixels, snap, snapUp } from './sizing.js';
+import type { Piece, TextPiece } from './pieces.js';
+import { pixels, snap, snapUp } from './units.js';
 
 const NO_EXTENT = Number.NEGATIVE_INFINITY;
 const UNPADDED = { above: 0, below: 0 };
@@ -19,7 +20,8 @@ class Aligned {
   pinned: Aligned[] | undefined;
   /** Where its border box begins on the line. */
   left = 0;
-  hasText = false;
+  /** Of the last text that is directly in it. */
+  textStyle: ComputedStyle | undefined = undefined;
   /** The border and padding of its children, where they count as its own. */
   padded = UNPADDED;
 
@@ -105,8 +107,8 @@ function isCulled(box: Box): boolean {
 }
 
 function makesLine(piece: Piece): boolean {
-  if (piece.kind === 'open') return hasInlineEdges(piece.owner, 'Left');
-  if (piece.kind === 'close') return hasInlineEdges(piece.owner, 'Right');
+  if (piece.kind === 'open') return traitsOf(piece.owner.style).hasLeftEdge;
+  if (piece.kind === 'close') return traitsOf(piece.owner.style).hasRightEdge;
   return piece.kind !== 'float' && piece.kind !== 'out-of-flow' && piece.kind !== 'space';
 }
 
@@ -131,7 +133,9 @@ export class LineBox {
   /** For each piece, what it hangs from. For a tag or an atomic inline, that is its own box. */
   private readonly aligned: Aligned[] = [];
   private readonly continued: Aligned[] = [];
-  private readonly unclosed: Aligned[] = [];
+  private readonly unclosed: Aligned[];
+  /** The innermost of those, or the root. */
+  private current: Aligned;
   private readonly isForced: boolean;
   /** Outside standards mode, a `br` has no height after content that is all in other boxes. */
   private breakIsFlat = false;
@@ -152,7 +156,8 @@ export class LineBox {
     this.isForced = isLast || forced !== undefined;
     this.root = this.begin(block, undefined);
     for (const box of open) this.continued.push(this.begin(box, this.continued.at(-1) ?? this.root));
-    this.unclosed.push(...this.continued);
+    this.unclosed = [...this.continued];
+    this.current = this.continued.at(-1) ?? this.root;
     for (let at = 0; at < pieces.length; at++) this.aligned.push(this.align(at));
     for (const { box } of this.unclosed) this.stillOpen.push(box);
     for (const each of this.unclosed.toReversed()) each.finish();
@@ -172,13 +177,15 @@ export class LineBox {
 
   private align(at: number): Aligned {
     const piece = this.pieces[at] as Piece;
-    const current = this.unclosed.at(-1) ?? this.root;
+    const { current } = this;
     switch (piece.kind) {
       case 'open':
-        this.unclosed.push(this.begin(piece.owner, current));
-        return this.unclosed.at(-1) as Aligned;
+        this.current = this.begin(piece.owner, current);
+        this.unclosed.push(this.current);
+        return this.current;
       case 'close':
         this.unclosed.pop()?.finish();
+        this.current = this.unclosed[this.unclosed.length - 1] ?? this.root;
         return current;
       case 'atomic': {
         const atomic = new Aligned(piece.owner, current);
@@ -190,7 +197,7 @@ export class LineBox {
       case 'br':
       case 'newline':
         if (current.ascent === NO_EXTENT) current.include(fontOf(current.box.style).line);
-        else this.breakIsFlat = this.block.documentMode !== 'no-quirks' && !current.hasText;
+        else this.breakIsFlat = this.block.documentMode !== 'no-quirks' && !current.textStyle;
         return current;
       case 'float':
       case 'out-of-flow':
@@ -202,9 +209,10 @@ export class LineBox {
   }
 
   private includeText(parent: Aligned, { owner: { style, text }, start, end }: TextPiece): void {
+    if (parent.textStyle === style && style.lineHeight !== 'normal') return;
     const font = fontOf(style);
     parent.include(font.line);
-    parent.hasText = true;
+    parent.textStyle = style;
     if (style.lineHeight === 'normal' && font.fallsBack(text, start, end)) parent.include(fallbackFontOf(style).line);
   }
 
@@ -256,7 +264,12 @@ export class LineBox {
         case 'br': {
           const { ascent, descent } = this.breakIsFlat ? { ascent: 0, descent: 0 } : fontOf(aligned.box.style);
           const y = baseline + aligned.offset - ascent;
-          piece.owner.fragments?.push({ x: snapUp(x), y, width: 0, height: ascent + descent });
+          piece.owner.fragments = withAdded(piece.owner.fragments, {
+            x: snapUp(x),
+            y,
+            width: 0,
+            height: ascent + descent,
+          });
           break;
         }
         case 'out-of-flow':
@@ -269,7 +282,7 @@ export class LineBox {
           if (at < this.contentEnd && (piece.kind === 'space' || piece.kind === 'hanging')) width += stretch;
           addText(piece, x, width, baseline + aligned.offset, this.pieces[at - 1]?.owner === piece.owner);
       }
-      afterContent ||= makesLine(piece);
+      afterContent = afterContent || makesLine(piece);
       x += width;
     }
     for (const each of this.unclosed.toReversed()) this.addFragment(each, x, baseline);
@@ -287,12 +300,17 @@ export class LineBox {
   private addFragment({ box, left, offset, parent, padded }: Aligned, right: number, baseline: number): void {
     const { ascent, descent } = fontOf(box.style);
     const x = snapUp(left);
-    if (this.isEmpty) box.fragments?.push({ x, y: baseline + offset, width: 0, height: 0 });
+    if (this.isEmpty) box.fragments = withAdded(box.fragments, { x, y: baseline + offset, width: 0, height: 0 });
     else {
       const above = Math.max(box.insetTop, padded.above);
       const below = Math.max(box.insetHeight - box.insetTop, padded.below);
       const y = baseline + offset - ascent - above;
-      box.fragments?.push({ x, y, width: Math.max(0, snapUp(right) - x), height: above + ascent + descent + below });
+      box.fragments = withAdded(box.fragments, {
+        x,
+        y,
+        width: Math.max(0, snapUp(right) - x),
+        height: above + ascent + descent + below,
+      });
       if (above + below > 0 && parent && isCulled(parent.box))
         parent.padded = { above: Math.max(above, parent.padded.above), below: Math.max(below, parent.padded.below) };
     }
@@ -300,12 +318,19 @@ export class LineBox {
 }
 
 function addText({ owner, start, end }: TextPiece, x: number, width: number, baseline: number, joins: boolean): void {
-  const last = joins ? owner.fragments.at(-1) : undefined;
+  const last = joins ? owner.fragments[owner.fragments.length - 1] : undefined;
   if (last) {
     last.width = x + width - last.x;
     last.end = end;
     return;
   }
   const { ascent, descent } = fontOf(owner.style);
-  owner.fragments.push({ x, y: baseline - ascent, width, height: ascent + descent, start, end });
+  owner.fragments = withAdded(owner.fragments, {
+    x,
+    y: baseline - ascent,
+    width,
+    height: ascent + descent,
+    start,
+    end,
+  });
 }

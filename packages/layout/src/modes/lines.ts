@@ -1,12 +1,13 @@
 // Breaks a run of inline pieces into lines, and places the floats among them.
 import type { ComputedStyle } from '@lp/web/css/style';
-import { fontOf } from '../text/fonts.js';
-import type { Box, Inner } from '../tree/box.js';
+import { type Box, type Inner, withAdded } from '../tree/box.js';
+import { fontOf } from '../tree/traits.js';
 import type { Band, Floats } from './floats.js';
 import { layOutShrunk } from './lay-out.js';
 import { LineBox } from './line-box.js';
 import { type Piece, type Run, type TextPiece, tabWidth } from './pieces.js';
-import { pixels, resolveEdges, UNIT } from './sizing.js';
+import { resolveEdges } from './sizing.js';
+import { pixels, UNIT } from './units.js';
 
 export const breaksInsideWords = ({ overflowWrap, wordBreak, textWrapMode }: ComputedStyle): boolean =>
   textWrapMode === 'wrap' && (overflowWrap !== 'normal' || wordBreak === 'break-word');
@@ -78,8 +79,7 @@ export class LineBreaker {
         block.firstBaseline ??= this.y + line.ascent;
         block.lastBaseline = this.y + line.ascent;
         this.y += line.height;
-        block.lines ??= [];
-        block.lines.push(rect);
+        block.lines = withAdded(block.lines, rect);
       }
       for (const float of this.waiting) floats.place(float, this.y);
       this.waiting = [];
@@ -134,7 +134,11 @@ export class LineBreaker {
     let lastBreak = 0;
     let hasContent = false;
     let overflows = false;
-    const upTo = (count: number): Break => ({ pieces: taken.slice(0, count), next: this.index + count, overflows });
+    const upTo = (count: number): Break => ({
+      pieces: count < taken.length ? taken.slice(0, count) : taken,
+      next: this.index + count,
+      overflows,
+    });
 
     for (let at = this.index; at < pieces.length; at++) {
       const piece = (at === this.index && this.rest) || (pieces[at] as Piece);

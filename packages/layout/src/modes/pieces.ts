@@ -2,9 +2,10 @@
 // is collapsed, text is measured, and each place where a line may break is marked.
 import type { ComputedStyle } from '@lp/web/css/style';
 import { breaksBetween } from '../text/breaks.js';
-import { fontOf } from '../text/fonts.js';
-import { type Box, type Child, type Inner, type Margins, TextBox } from '../tree/box.js';
-import { snapUp } from './sizing.js';
+import type { Font } from '../text/fonts.js';
+import { type Box, type Child, type Inner, type Margins, NO_FRAGMENTS, TextBox } from '../tree/box.js';
+import { fontOf, traitsOf } from '../tree/traits.js';
+import { snapUp } from './units.js';
 
 interface Common {
   width: number;
@@ -63,12 +64,9 @@ const NOTHING = 0;
 const isWhiteSpace = (code: number): boolean =>
   code === SPACE || code === LINE_FEED || code === TAB || code === RETURN || code === FORM_FEED;
 
-const wraps = (style: ComputedStyle): boolean => style.textWrapMode === 'wrap';
+const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
 
-export const hasInlineEdges = ({ style }: Box, side: 'Left' | 'Right'): boolean =>
-  style[`padding${side}`] !== 0 ||
-  style[`border${side}Width`] !== 0 ||
-  (style[`margin${side}`] !== 0 && style[`margin${side}`] !== 'auto');
+const wraps = (style: ComputedStyle): boolean => style.textWrapMode === 'wrap';
 
 class FlowBuilder implements Flow {
   readonly segments: (Box | Run)[] = [];
@@ -84,6 +82,7 @@ class FlowBuilder implements Flow {
   private common: Box;
   /** The last piece of text, while the next may still be kerned against it. */
   private kernable: TextPiece | undefined;
+  private font: Font | undefined;
 
   constructor(private readonly block: Box) {
     this.common = block;
@@ -100,7 +99,7 @@ class FlowBuilder implements Flow {
   }
 
   private get parent(): Box {
-    return this.open.at(-1) ?? this.block;
+    return this.open.length > 0 ? (this.open[this.open.length - 1] as Box) : this.block;
   }
 
   private push(piece: Piece): void {
@@ -133,14 +132,15 @@ class FlowBuilder implements Flow {
       return;
     }
     if (box.is('wbr')) this.mayBreak = true;
+    const { hasLeftEdge, hasRightEdge } = traitsOf(box.style);
     const isShifted = box.style.verticalAlign !== 'baseline';
-    if (isShifted || hasInlineEdges(box, 'Left')) this.kernable = undefined;
+    if (isShifted || hasLeftEdge) this.kernable = undefined;
     this.push(boxPiece('open', box));
     this.open.push(box);
     this.addChildren(box);
     this.push(boxPiece('close', box));
     this.open.pop();
-    if (isShifted || hasInlineEdges(box, 'Right')) this.kernable = undefined;
+    if (isShifted || hasRightEdge) this.kernable = undefined;
     if (this.common === box) this.common = this.parent;
   }
 
@@ -166,12 +166,13 @@ class FlowBuilder implements Flow {
       : font.measure(owner.text, start, end);
     const piece = { kind, owner, start, end, width, breakBefore: false };
     const previous = this.kernable;
-    if (previous && fontOf(previous.owner.style).joins(font)) {
+    if (previous && (this.font === font || this.font?.joins(font))) {
       // The kerning before a space goes with the space, which the end of a line may drop.
       const kerned = spaces && previous.owner === owner ? piece : previous;
       kerned.width += font.kerning(this.last, spaces ? SPACE : owner.text.charCodeAt(start));
     }
     this.kernable = piece;
+    this.font = font;
     return piece;
   }
 
@@ -182,14 +183,14 @@ class FlowBuilder implements Flow {
       at = isWhiteSpace(text.charCodeAt(at)) ? this.addWhiteSpace(box, at) : this.addWord(box, at);
     const pieces = this.run?.pieces ?? [];
     if (pieces.length === before) {
-      box.fragments = [];
+      box.fragments = NO_FRAGMENTS;
       return;
     }
     this.inlines.push(box);
     // Chromium rounds the width of each text up.
     let width = 0;
     for (let at = before; at < pieces.length; at++) width += (pieces[at] as Piece).width;
-    (pieces.at(-1) as Piece).width += snapUp(width) - width;
+    (pieces[pieces.length - 1] as Piece).width += snapUp(width) - width;
   }
 
   /** Adds the characters up to the next space or break, and returns where they end. */
@@ -197,6 +198,8 @@ class FlowBuilder implements Flow {
     const { text, style } = box;
     const wrapping = wraps(style);
     const wordBreak = style.lineBreak === 'anywhere' ? 'break-all' : style.wordBreak;
+    // Where spaces neither collapse nor wrap, they are characters like any other.
+    const takesSpaces = !wrapping && style.whiteSpaceCollapse === 'preserve' && style.wordSpacing === 0;
     let left = text.codePointAt(start) as number;
     const afterGap = this.last === OBJECT || this.last === SPACE;
     const breaks = wraps(this.common.style) && (afterGap || breaksBetween(this.beforeLast, this.last, left, wordBreak));
@@ -204,12 +207,18 @@ class FlowBuilder implements Flow {
     let end = start + (left > 0xffff ? 2 : 1);
     while (end < text.length) {
       const right = text.codePointAt(end) as number;
-      if (isWhiteSpace(right) || (wrapping && breaksBetween(beforeLeft, left, right, wordBreak))) break;
+      if (isWhiteSpace(right) && !(right === SPACE && takesSpaces)) break;
+      if (
+        wrapping &&
+        !(isLetter(left) && isLetter(right) && wordBreak === 'normal') &&
+        breaksBetween(beforeLeft, left, right, wordBreak)
+      )
+        break;
       beforeLeft = left;
       left = right;
       end += right > 0xffff ? 2 : 1;
     }
-    this.addContent(this.textPiece('text', box, start, end), left, breaks);
+    this.addContent(this.textPiece('text', box, start, end), left === SPACE ? NO_BREAK_SPACE : left, breaks);
     this.beforeLast = beforeLeft;
     return end;
   }

@@ -3,7 +3,8 @@ import type { Offset } from '@lp/web/css/style';
 import type { Box, Rect } from '../tree/box.js';
 import { keywordOf, selfAlignment, shareOf } from './alignment.js';
 import { layOut } from './lay-out.js';
-import { clamp, clampHeight, pixels, ratioOf, resolveEdges, snap, usedWidth } from './sizing.js';
+import { clampHeight, ratioOf, resolveEdges, usedWidth } from './sizing.js';
+import { clamp, pixels, snap } from './units.js';
 
 /** Where the box would have been along one axis, and the share of it that lies before that point. */
 export interface StaticPosition {

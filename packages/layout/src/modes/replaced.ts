@@ -2,7 +2,8 @@
 import { Box, type Mode, type Natural } from '../tree/box.js';
 import { BLOCK } from './block.js';
 import { layOut } from './lay-out.js';
-import { clamp, contribution, resolveEdges, snap, usedWidth } from './sizing.js';
+import { contribution, resolveEdges, usedWidth } from './sizing.js';
+import { clamp, snap } from './units.js';
 
 /** The size of replaced content that has none of its own. */
 const DEFAULT_WIDTH = 300;

@@ -1,80 +1,31 @@
 // The rules for widths and heights that all modes share. Sizes are those of the border box unless named otherwise.
-import {
-  type ComputedStyle,
-  type Length,
-  type MaxSize,
-  type Offset,
-  resolveLength,
-  type Size,
-} from '@lp/web/css/style';
-import { type Box, type Edges, NO_EDGES, type Widths } from '../tree/box.js';
+import type { ComputedStyle, MaxSize, Size } from '@lp/web/css/style';
+import type { Box, Edges, Widths } from '../tree/box.js';
+import { marginsAt, paddingAt, traitsOf } from '../tree/traits.js';
+import { clamp, isPercentage, pixels, snap } from './units.js';
 
-/** Chromium keeps lengths in sixty-fourths of a pixel. */
-export const UNIT = 1 / 64;
-const LARGEST = 2 ** 25;
-const ROUNDING_SLACK = 1e-4;
-
-export const clamp = (value: number, min: number, max: number): number => Math.max(min, Math.min(value, max));
-export const snap = (value: number): number =>
-  clamp(Math.trunc(value * 64 + (value < 0 ? -ROUNDING_SLACK : ROUNDING_SLACK)) / 64, -LARGEST, LARGEST) + 0;
-export const snapUp = (value: number): number => Math.ceil(value * 64 - ROUNDING_SLACK) / 64 + 0;
-export const pixels = (length: Length, base: number): number => snap(resolveLength(length, base));
-export const pixelsOr0 = (length: Offset | 'normal', base: number): number =>
-  typeof length === 'string' ? 0 : pixels(length, base);
-export const isPercentage = (value: unknown): boolean => typeof value === 'object';
-
-export function sum<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
-  let total = 0;
-  for (const item of items) total += amountOf(item);
-  return total;
-}
-
-export function largest<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
-  let most = 0;
-  for (const item of items) most = Math.max(most, amountOf(item));
-  return most;
-}
-
-const edges = (top: number, right: number, bottom: number, left: number): Edges =>
-  top || right || bottom || left ? { top, right, bottom, left } : NO_EDGES;
+const isNativeToggle = (box: Box): boolean =>
+  box.is('input') && box.style.appearance !== 'none' && /^(?:checkbox|radio)$/i.test(box.element?.attribs.type ?? '');
 
 /** Works out margins, borders and padding for a containing block of this width. Automatic margins count as 0. */
 export function resolveEdges(box: Box, base: number): void {
   box.baseWidth = base;
+  const isTable = box.mode.name === 'table';
   // The collapsed borders of a table come from its cells.
-  if (box.mode.name === 'table') box.build();
+  if (isTable) box.build();
   if (box.edgesBase === base || box.edgesBase === Number.POSITIVE_INFINITY) return;
   const { style } = box;
-  let varies = false;
-  const resolve = (length: Offset) => {
-    varies ||= isPercentage(length);
-    return pixelsOr0(length, base);
-  };
-  const isTablePart = box.mode.name === 'table-part';
-  if (!isTablePart && style.display !== 'table-cell')
-    box.margin = edges(
-      resolve(style.marginTop),
-      resolve(style.marginRight),
-      resolve(style.marginBottom),
-      resolve(style.marginLeft),
-    );
-  const isNativeToggle =
-    box.is('input') && style.appearance !== 'none' && /^(?:checkbox|radio)$/i.test(box.element?.attribs.type ?? '');
-  if (!isTablePart && !isNativeToggle) {
-    const before = box.padding;
-    box.border =
-      box.collapsedBorder ??
-      edges(style.borderTopWidth, style.borderRightWidth, style.borderBottomWidth, style.borderLeftWidth);
-    if (box.mode.name !== 'table' || !box.collapsedBorder)
-      box.padding = edges(
-        Math.max(0, resolve(style.paddingTop)),
-        Math.max(0, resolve(style.paddingRight)),
-        Math.max(0, resolve(style.paddingBottom)),
-        Math.max(0, resolve(style.paddingLeft)),
-      );
-    if (!sameEdges(before, box.padding)) box.space = box.measures = undefined;
-  }
+  const traits = traitsOf(style);
+  const varies = traits.hasPercentageEdges;
   box.edgesBase = varies ? base : Number.POSITIVE_INFINITY;
+  if (box.mode.name === 'table-part') return;
+  if (style.display !== 'table-cell') box.margin = varies ? marginsAt(style, base) : traits.margin;
+  if (isNativeToggle(box)) return;
+  box.border = box.collapsedBorder ?? traits.border;
+  if (isTable && box.collapsedBorder) return;
+  const padding = varies ? paddingAt(style, base) : traits.padding;
+  if (varies && !sameEdges(padding, box.padding)) box.space = box.measures = undefined;
+  box.padding = padding;
 }
 
 export const sameEdges = (a: Edges, b: Edges): boolean =>
@@ -227,7 +178,11 @@ export const maxWidthOf = (box: Box, room: Room): number =>
   widthFrom(box, box.style.maxWidth, room) ?? Number.POSITIVE_INFINITY;
 
 export function usedWidth(box: Box, room: Room): number {
-  let width = widthFrom(box, box.style.width, room);
+  const { style } = box;
+  const isUnconstrained = style.width === 'auto' && style.minWidth === 'auto' && style.maxWidth === 'none';
+  if (room.fills && isUnconstrained && !ratioOf(box) && box.mode.name !== 'table')
+    return Math.max(room.available - box.marginWidth, box.insetWidth);
+  let width = widthFrom(box, style.width, room);
   if (width === undefined) {
     const followsHeight = ratioOf(box) && (room.height ?? definiteHeight(box, room.baseHeight)) !== undefined;
     if (!room.fills || followsHeight) width = fitContent(box, room);

@@ -1,8 +1,9 @@
 // The widths of a table's columns, by CSS Tables Level 3 as Chromium has it.
 import type { Size } from '@lp/web/css/style';
 import type { Box, Widths } from '../tree/box.js';
-import { clamp, contentWidths, largest, type Room, snap, sum, widthFrom, withoutPercentages } from './sizing.js';
+import { contentWidths, type Room, widthFrom, withoutPercentages } from './sizing.js';
 import type { TableGrid } from './table-grid.js';
+import { clamp, largest, snap, sum } from './units.js';
 
 /** What Chromium takes as the widest table. */
 const UNBOUNDED = 1_000_000;

@@ -1,6 +1,7 @@
 // The rows, columns and cells of a table, and its collapsed borders.
 import { Box, type Edges, NO_EDGES } from '../tree/box.js';
-import { clamp, sameEdges } from './sizing.js';
+import { sameEdges } from './sizing.js';
+import { clamp } from './units.js';
 
 const MAX_COLUMN_SPAN = 1000;
 

@@ -2,19 +2,10 @@
 import { Box, type Inner, type Mode, type Space, type Widths } from '../tree/box.js';
 import { autoMarginOffset } from './alignment.js';
 import { layOut, measure } from './lay-out.js';
-import {
-  contribution,
-  heightFrom,
-  isPercentage,
-  largest,
-  pixels,
-  resolveEdges,
-  snap,
-  sum,
-  usedWidth,
-} from './sizing.js';
+import { contribution, heightFrom, resolveEdges, usedWidth } from './sizing.js';
 import { type Column, columnsOf, distributeAuto, distributeFixed, totalWidths } from './table-columns.js';
 import { type Cell, type Row, type TableGrid, tableGridOf } from './table-grid.js';
+import { isPercentage, largest, pixels, snap, sum } from './units.js';
 
 const spacingOf = ({ style }: Box): readonly [number, number] =>
   style.borderCollapse === 'collapse'

@@ -2,8 +2,9 @@
 import type { ComputedStyle } from '@lp/web/css/style';
 import type { PageElement } from '@lp/web/read/snapshot';
 import { isElement, isText } from '@lp/web/read/walk';
-import { type Font, fontOf } from '../text/fonts.js';
+import type { Font } from '../text/fonts.js';
 import type { Rect } from '../tree/box.js';
+import { fontOf } from '../tree/traits.js';
 
 export interface TextRun extends Rect {
   readonly owner: PageElement;

@@ -199,17 +199,6 @@ function familyOf({ fontFamily }: Pick<ComputedStyle, 'fontFamily'>): string {
   return DEFAULT_FAMILY;
 }
 
-const fonts = new WeakMap<ComputedStyle, Font>();
-
-export function fontOf(style: ComputedStyle): Font {
-  let font = fonts.get(style);
-  if (!font) {
-    font = new Font(style);
-    fonts.set(style, font);
-  }
-  return font;
-}
-
 export const fallbackFontOf = (style: ComputedStyle): Font => new Font(style, FALLBACK_FAMILY);
 
 /** The font-relative units of CSS, in pixels. `lineHeight` is that of `line-height: normal`. */

@@ -10,7 +10,7 @@ import { REPLACED } from '../modes/replaced.js';
 import { Box, type Child, type Natural, TextBox } from './box.js';
 import { Counters } from './counters.js';
 import { GeneratedContent } from './generated.js';
-import { BoxMaker, isBlank } from './make.js';
+import { BoxMaker, isBlank, levelOf } from './make.js';
 import { type ImageSize, isImage, naturalSizeOf } from './natural.js';
 import { type Mark, Marks, Stale } from './stale.js';
 
@@ -26,11 +26,28 @@ export interface TreeHost {
   imageSize(image: PageElement): ImageSize;
 }
 
+/** It may no longer be in the tree. */
+const lastBoxOf = (element: PageElement) => element.box as Box | undefined;
+
 const sameNatural = (a: Natural | undefined, b: Natural | undefined): boolean =>
   a === b || JSON.stringify(a) === JSON.stringify(b);
 
-const isPlainBlock = (child: Child | undefined): child is Box =>
-  child instanceof Box && child.level === 'block' && !child.style.display.startsWith('table-');
+const isShown = ({ display }: ComputedStyle): boolean => display !== 'none' && display !== 'contents';
+
+/** It stands in its parent's flow as a block, with no anonymous box around it. */
+const isPlainBlock = (style: ComputedStyle): boolean =>
+  isShown(style) && levelOf(style) === 'block' && !style.display.startsWith('table-');
+
+/** It is out of flow, and its place owes nothing to where it would have been. */
+function isPinned(style: ComputedStyle): boolean {
+  const { top, right, bottom, left } = style;
+  return (
+    isShown(style) &&
+    levelOf(style) === 'out-of-flow' &&
+    (top !== 'auto' || bottom !== 'auto') &&
+    (left !== 'auto' || right !== 'auto')
+  );
+}
 
 function depthOf(box: Box): number {
   let depth = 0;
@@ -44,8 +61,6 @@ export class BoxTree {
   readonly marks: Marks;
   /** The element whose `overflow` is the viewport's. */
   private overflowSource: PageElement | undefined;
-  private readonly boxes = new WeakMap<PageElement, Box>();
-  private readonly texts = new WeakMap<Text, TextBox>();
   private counters: Counters | undefined;
   private readonly maker: BoxMaker;
   private readonly generated: GeneratedContent;
@@ -62,6 +77,11 @@ export class BoxTree {
       this.counters ??= new Counters(this.rootElement as PageElement, host.styles);
       return this.counters;
     });
+  }
+
+  /** False for as long as no box has rested on anything that layout lacks. */
+  get hasLacks(): boolean {
+    return this.maker.hasLacks;
   }
 
   get rootElement(): PageElement | undefined {
@@ -88,23 +108,22 @@ export class BoxTree {
   /** Undefined if the element is not rendered. */
   boxOf(element: PageElement): Box | undefined {
     return (
-      this.attached(this.boxes.get(element)) ??
-      (this.buildAround(element) ? this.attached(this.boxes.get(element)) : undefined)
+      this.attached(lastBoxOf(element)) ?? (this.buildAround(element) ? this.attached(lastBoxOf(element)) : undefined)
     );
   }
 
   textBoxOf(text: Text): TextBox | undefined {
     this.buildAround(text);
-    return this.attached(this.texts.get(text));
+    return this.attached(text.box as TextBox | undefined);
   }
 
   /** Makes the children of each box around the node. Returns whether some had not been made. */
   private buildAround(node: ChildNode): boolean {
     const parent = node.parent === this.document ? undefined : flatParent(node);
     if (!parent) return false;
-    const known = this.attached(this.boxes.get(parent));
+    const known = this.attached(lastBoxOf(parent));
     const didBuild = !known && this.buildAround(parent);
-    return ((known ?? this.attached(this.boxes.get(parent)))?.build() ?? false) || didBuild;
+    return ((known ?? this.attached(lastBoxOf(parent)))?.build() ?? false) || didBuild;
   }
 
   private attached<Found extends Child>(child: Found | undefined): Found | undefined {
@@ -128,26 +147,26 @@ export class BoxTree {
 
   private addElement(element: PageElement, inherited: Stale, into: Child[], siblings: readonly Child[]): void {
     const level = inherited === Stale.All ? inherited : Math.max(inherited, this.marks.of(element)?.level ?? Stale.No);
-    const earlier = level === Stale.All ? undefined : this.boxes.get(element);
+    const earlier = level === Stale.All ? undefined : lastBoxOf(element);
     if (earlier?.parent && level === Stale.No) {
       into.push(earlier);
       return;
     }
     if (element.name === 'noscript') return;
     const style = this.host.styles.styleOf(element);
-    if (style.display === 'none' || style.display === 'contents') this.boxes.delete(element);
+    if (style.display === 'none' || style.display === 'contents') element.box = undefined;
     if (style.display === 'contents') this.addContent(element, style, earlier ? Stale.All : level, into, siblings);
     else if (style.display !== 'none') into.push(this.boxFor(element, style, earlier?.parent && earlier, level));
   }
 
   private boxFor(element: PageElement, style: ComputedStyle, earlier: Box | undefined, level: Stale): Box {
     const natural = naturalSizeOf(element, style, this.host);
-    const topLayer = (this.document.state?.topLayer.indexOf(element) ?? -1) + 1;
+    const topLayer = element.live?.topLayer ? (this.document.state?.topLayer.indexOf(element) ?? 0) + 1 : 0;
     let box = earlier;
     if (!box || box.style !== style || box.topLayer !== topLayer || !sameNatural(box.natural, natural)) {
       box = this.maker.make(style, { element, natural, yieldsOverflow: element === this.overflowSource });
       box.topLayer = topLayer;
-      this.boxes.set(element, box);
+      element.box = box;
     }
     if (box.mode === REPLACED) return box;
     if (!earlier?.isBuilt || earlier.style.display !== style.display) box.builder = this.buildChildren;
@@ -159,7 +178,8 @@ export class BoxTree {
   }
 
   private readonly buildChildren = (box: Box): void => {
-    if (depthOf(box) > MAX_DEPTH) box.lack = { feature: `elements nested over ${MAX_DEPTH} deep`, affects: 'size' };
+    if (depthOf(box) > MAX_DEPTH)
+      this.maker.setLack(box, { feature: `elements nested over ${MAX_DEPTH} deep`, affects: 'size' });
     else this.maker.adopt(box, this.maker.wrapped(box, this.childrenFor(box, box.element as PageElement, Stale.All)));
     for (let outer = box.parent; outer?.doubts; outer = outer.parent) outer.doubts = undefined;
   };
@@ -189,32 +209,21 @@ export class BoxTree {
   }
 
   /**
-   * Updates a long list of blocks without going through it, so that a page which changes one and measures, over and
+   * Updates a long list of blocks or positioned boxes without going through it, so that a page which changes one and measures, over and
    * over, stays linear. False if the changes are not that simple, and nothing has been done.
    */
   private patchChildren(box: Box, element: PageElement): boolean {
-    const mark = this.marks.of(element) as Mark;
-    if (box.mode !== BLOCK || box.children.length < MANY_CHILDREN || REARRANGING.has(element.name)) return false;
-    if (mark.children.length > MANY_CHILDREN) return false;
+    const { children: marked, appended: first } = this.marks.of(element) as Mark;
+    const isLong = box.children.length >= MANY_CHILDREN && marked.length <= MANY_CHILDREN;
+    if (box.mode !== BLOCK || !isLong || REARRANGING.has(element.name)) return false;
     const appended: ChildNode[] = [];
-    for (let node: ChildNode | null | undefined = mark.appended; node; node = node.next) appended.push(node);
-    const isSimple = (child: PageElement) =>
-      this.maker.isPlainBlock(this.host.styles.styleOf(child)) && child.name !== 'br';
-    const isSimpleNode = (node: ChildNode) =>
-      isElement(node)
-        ? isSimple(node)
-        : !isText(node) || (!/\S/.test(node.data) && box.style.whiteSpaceCollapse === 'collapse');
-    const isInPlace = (child: PageElement) =>
-      this.boxes.get(child)?.parent === box && isPlainBlock(this.boxes.get(child));
-    const last = box.children.findLast((child) => !isBlank(child));
-    if (appended.length > 0 && (!isPlainBlock(last) || last.pseudo || element.shadow || element.name === 'slot'))
-      return false;
-    if (!appended.every(isSimpleNode) || !mark.children.every((child) => isInPlace(child) && isSimple(child)))
+    for (let node: ChildNode | null | undefined = first; node; node = node.next) appended.push(node);
+    if (!marked.every((child) => this.staysInPlace(child, box)) || !this.canAppend(box, element, appended))
       return false;
 
     box.forgetDescendants();
-    for (const child of [...mark.children, ...appended.filter(isElement)]) {
-      const before = mark.children.includes(child) ? this.boxes.get(child) : undefined;
+    for (const child of [...marked, ...appended.filter(isElement)]) {
+      const before = marked.includes(child) ? lastBoxOf(child) : undefined;
       const made: Child[] = [];
       this.addElement(child, Stale.No, made, []);
       const after = made[0] as Box | undefined;
@@ -222,10 +231,30 @@ export class BoxTree {
       if (before) before.parent = undefined;
       after.parent = box;
       if (after !== before) box.children[before ? box.children.indexOf(before) : box.children.length] = after;
+      if (after.level === 'out-of-flow') continue;
       replaceInFlow(box, before, after);
       this.changed.add(box);
     }
     return true;
+  }
+
+  private staysInPlace(child: PageElement, parent: Box): boolean {
+    const [before, style] = [lastBoxOf(child), this.host.styles.styleOf(child)];
+    if (before?.parent !== parent || child.name === 'br') return false;
+    return isPinned(style) ? before.level === 'out-of-flow' : isPlainBlock(style) && isPlainBlock(before.style);
+  }
+
+  private canAppend(box: Box, element: PageElement, nodes: ChildNode[]): boolean {
+    if (nodes.length === 0) return true;
+    const last = box.children.findLast((child) => !isBlank(child));
+    if (!(last instanceof Box) || last.pseudo || element.shadow || element.name === 'slot') return false;
+    const endsWithBlock = isPlainBlock(last.style) && last.element !== undefined && last.level === 'block';
+    return nodes.every((node) => {
+      if (!isElement(node))
+        return !isText(node) || (endsWithBlock && !/\S/.test(node.data) && box.style.whiteSpaceCollapse === 'collapse');
+      const style = this.host.styles.styleOf(node);
+      return node.name !== 'br' && (isPinned(style) || (endsWithBlock && isPlainBlock(style)));
+    });
   }
 
   private addContent(
@@ -236,18 +265,20 @@ export class BoxTree {
     earlier: readonly Child[],
   ): void {
     const level = stale >= Stale.Subtree ? stale : Stale.No;
-    const add = (child: Child | undefined) => child && into.push(child);
-    add(this.generated.marker(element, style, earlier));
-    add(this.generated.pseudo(element, 'before', earlier));
+    const marker = this.generated.marker(element, style, earlier);
+    if (marker) into.push(marker);
+    const before = this.generated.pseudo(element, 'before', earlier);
+    if (before) into.push(before);
     const summary = element.name === 'details' && isHtml(element) ? firstChildNamed(element, 'summary') : undefined;
     if (summary) this.addElement(summary, level, into, earlier);
     const content: Child[] = element.name === 'details' ? [] : into;
     for (const node of flatChildren(element)) {
-      if (isText(node)) content.push(this.textFor(node, style, content.at(-1)));
+      if (isText(node)) content.push(this.textFor(node, style, content[content.length - 1]));
       else if (isElement(node) && node !== summary) this.addElement(node, level, content, earlier);
     }
     if (content !== into) into.push(this.detailsContent(element, style, content));
-    add(this.generated.pseudo(element, 'after', earlier));
+    const after = this.generated.pseudo(element, 'after', earlier);
+    if (after) into.push(after);
   }
 
   /** What a closed `details` holds is laid out, and takes no room. */
@@ -261,10 +292,10 @@ export class BoxTree {
     const { textTransform } = style;
     const inWord = textTransform === 'capitalize' && before instanceof TextBox && /\S$/.test(before.text);
     const text = transformText(node.data, textTransform, inWord);
-    let box = this.texts.get(node);
+    let box = node.box as TextBox | undefined;
     if (box?.text !== text || box.style !== style) {
       box = new TextBox(node, text, style);
-      this.texts.set(node, box);
+      node.box = box;
     }
     return box;
   }

@@ -126,13 +126,22 @@ export type DocumentMode = PageRoot['mode'];
 export class TextBox {
   parent: Box | undefined = undefined;
   /** From the corner of the block that holds the lines. */
-  fragments: TextFragment[] = [];
+  fragments: TextFragment[] = NO_FRAGMENTS;
 
   constructor(
     readonly node: Text | undefined,
     readonly text: string,
     readonly style: ComputedStyle,
   ) {}
+}
+
+export const NO_FRAGMENTS: never[] = [];
+
+/** Most lists of fragments have one entry, and a first `push` would reserve room for seventeen. */
+export function withAdded<Entry>(list: Entry[] | undefined, entry: Entry): Entry[] {
+  if (!list?.length) return [entry];
+  list.push(entry);
+  return list;
 }
 
 export type Child = Box | TextBox;

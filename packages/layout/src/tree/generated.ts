@@ -2,11 +2,11 @@
 import type { ComputedStyle, StyleSource } from '@lp/web/css/style';
 import type { PageElement } from '@lp/web/read/snapshot';
 import { transformText } from '@lp/web/read/text';
-import { snap } from '../modes/sizing.js';
-import { fontOf } from '../text/fonts.js';
+import { snap } from '../modes/units.js';
 import { type Box, type Child, TextBox } from './box.js';
 import { type Counters, contentText, formatCounter } from './counters.js';
 import type { BoxMaker } from './make.js';
+import { fontOf } from './traits.js';
 
 const BROKEN_IMAGE_ICON = 16;
 
@@ -32,13 +32,13 @@ export class GeneratedContent {
     if (style.display === 'contents') return new TextBox(undefined, text, style);
     const box = this.boxOf(element, pseudo, style, text, earlier);
     if (style.content.items.some(({ type }) => type === 'image'))
-      box.lack = { feature: 'content: url()', affects: 'size' };
+      this.maker.setLack(box, { feature: 'content: url()', affects: 'size' });
     return box;
   }
 
   /** A marker outside its item takes no room, and has no box. */
   marker(element: PageElement, item: ComputedStyle, earlier: readonly Child[]): Box | undefined {
-    if (!item.display.endsWith('list-item') || item.listStylePosition !== 'inside') return undefined;
+    if (item.display !== 'list-item' || item.listStylePosition !== 'inside') return undefined;
     const style = this.styles.anonymousStyle(this.styles.pseudoStyleOf(element, 'marker') ?? item, 'inline');
     const own = this.styles.pseudoStyleOf(element, 'marker');
     const type = item.listStyleType;

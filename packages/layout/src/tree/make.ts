@@ -8,8 +8,9 @@ import { REPLACED, SCROLLING_CONTROL, withLegend } from '../modes/replaced.js';
 import { hasScrollingOverflow } from '../modes/sizing.js';
 import { TABLE, TABLE_PART } from '../modes/table.js';
 import { collapseBorders } from '../modes/table-grid.js';
-import { Box, type Child, type DocumentMode, type Mode, type Natural, TextBox } from './box.js';
-import { lackOf } from './support.js';
+import { Box, type Child, type DocumentMode, type Lack, type Mode, type Natural, TextBox } from './box.js';
+import { lackInElement } from './support.js';
+import { hasLayoutContainment, isTransformed, traitsOf } from './traits.js';
 
 const isRowGroup = (display: string): boolean => /^table-(?:row|header|footer)-group$/.test(display);
 const isLegacyBox = ({ display }: ComputedStyle): boolean => display.startsWith('-webkit-');
@@ -25,17 +26,12 @@ function modeOf(style: ComputedStyle, isAtomic: boolean): Mode {
   return display === 'table-row' || display.startsWith('table-column') || isRowGroup(display) ? TABLE_PART : BLOCK;
 }
 
-function levelOf({ position, float, display }: ComputedStyle): Box['level'] {
+export function levelOf({ position, float, display }: ComputedStyle): Box['level'] {
   if (position === 'absolute' || position === 'fixed') return 'out-of-flow';
   if (float !== 'none') return 'float';
+  if (display === 'block' || display === 'inline') return display;
   return display.includes('inline') || display.startsWith('ruby') || display === 'math' ? 'inline' : 'block';
 }
-
-export const isTransformed = ({ transform, translate, rotate, scale }: ComputedStyle): boolean =>
-  transform.length + translate.length + rotate.length + scale.length > 0;
-
-export const hasLayoutContainment = ({ contain, contentVisibility }: ComputedStyle): boolean =>
-  contentVisibility !== 'visible' || (contain !== 'none' && /layout|paint|content|strict/.test(contain));
 
 const startsFormattingContext = (style: ComputedStyle): boolean =>
   (style.display !== 'block' && style.display !== 'list-item') ||
@@ -69,6 +65,8 @@ export const isBlank = (child: Child): boolean => child instanceof TextBox && !/
 const isLoose = (child: Child): boolean => child instanceof TextBox || child.is('br') || child.level === 'inline';
 
 export class BoxMaker {
+  hasLacks = false;
+
   constructor(
     private readonly styles: StyleSource<PageElement>,
     private readonly documentMode: DocumentMode,
@@ -97,8 +95,8 @@ export class BoxMaker {
       name === 'html' ||
       startsFormattingContext(style);
     box.skipsContent = mode !== INLINE && style.contentVisibility === 'hidden';
-    box.isMoved = style.position !== 'static' || isTransformed(style);
-    box.lack = lackOf(box);
+    box.isMoved = style.position !== 'static' || (mode !== INLINE && isTransformed(style));
+    this.setLack(box, lackInElement(box) ?? traitsOf(style).lack);
     return box;
   }
 
@@ -108,9 +106,9 @@ export class BoxMaker {
     return display === 'inline' && !keepsSize;
   }
 
-  /** Whether a box of this style stands in its parent's flow as a block, with no anonymous box around it. */
-  isPlainBlock(style: ComputedStyle): boolean {
-    return levelOf(style) === 'block' && !/^(?:table-|none|contents)/.test(style.display);
+  setLack(box: Box, lack: Lack | undefined): void {
+    box.lack = lack;
+    this.hasLacks ||= lack !== undefined;
   }
 
   anonymous(parent: ComputedStyle, display: string, children: Child[], natural?: Natural): Box {

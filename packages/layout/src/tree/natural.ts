@@ -4,10 +4,10 @@ import { controlValue, inputType, isListBox, optionLabel } from '@lp/web/read/co
 import type { PageElement } from '@lp/web/read/snapshot';
 import { transformText } from '@lp/web/read/text';
 import { filterElements, isHtml, parentElement } from '@lp/web/read/walk';
-import { largest, pixels, snapUp, sum } from '../modes/sizing.js';
-import { fontOf } from '../text/fonts.js';
+import { largest, pixels, snapUp, sum } from '../modes/units.js';
 import type { Natural } from './box.js';
 import { type NaturalSize, svgSize } from './svg-size.js';
+import { fontOf } from './traits.js';
 
 /** `pending` is an image that has not been fetched. */
 export type ImageSize = NaturalSize | 'broken' | 'pending';

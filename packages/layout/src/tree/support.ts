@@ -71,27 +71,24 @@ export const UNSUPPORTED: readonly Rule[] = [
   },
 ];
 
-const lacks = new WeakMap<ComputedStyle, Lack | null>();
+const OF_INLINES = UNSUPPORTED.filter(({ property }) =>
+  ['writing-mode', 'direction', 'position', 'zoom'].includes(property),
+);
 
-function lackInStyle(style: ComputedStyle): Lack | undefined {
-  let lack = lacks.get(style);
-  if (lack === undefined) {
-    const rule = UNSUPPORTED.find(({ applies }) => applies(style));
-    lack = rule ? { feature: `${rule.property}: ${style.text(rule.property)}`, affects: rule.affects } : null;
-    if (style.unmodelled) lack = { feature: style.unmodelled, affects: 'size' };
-    lacks.set(style, lack);
-  }
-  return lack ?? undefined;
+export function lackInStyle(style: ComputedStyle): Lack | undefined {
+  if (style.unmodelled) return { feature: style.unmodelled, affects: 'size' };
+  const rule = (style.display === 'inline' ? OF_INLINES : UNSUPPORTED).find(({ applies }) => applies(style));
+  return rule && { feature: `${rule.property}: ${style.text(rule.property)}`, affects: rule.affects };
 }
 
-export function lackOf({ element, style, natural, pseudo }: Box): Lack | undefined {
+export function lackInElement({ element, natural, pseudo }: Box): Lack | undefined {
   if (natural?.pending) return { feature: 'the size of an image', affects: 'size', image: element };
   if (element && !pseudo && !isHtml(element) && element.name === 'math') return { feature: 'MathML', affects: 'size' };
-  return lackInStyle(style);
+  return undefined;
 }
 
 /** A transform moves no other box, so this counts only where client rects and hit tests pass through the box. */
-export const lackInTransform = ({ style }: Box): Lack | undefined =>
-  [style.transform, style.translate, style.rotate, style.scale].some(leavesPlane)
+export const lackInTransform = ({ style, isMoved }: Box): Lack | undefined =>
+  isMoved && [style.transform, style.translate, style.rotate, style.scale].some(leavesPlane)
     ? { feature: 'a 3D transform', affects: 'content' }
     : undefined;

@@ -49,6 +49,7 @@ export class Style implements ComputedStyle, Resolver {
   /** Kept for `summaryOf`. */
   summary: ReadStyle | undefined;
   readonly environment: Environment;
+  traits: unknown = undefined;
   private readonly root: Style;
   /** The typed values that have been read, in the order of `MEMBERS`. */
   private readonly values: unknown[] = [];

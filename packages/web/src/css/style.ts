@@ -233,6 +233,8 @@ export interface TypedValues {
  * parent style share one object, and an element keeps its object for as long as that holds.
  */
 export interface ComputedStyle extends Readonly<TypedValues> {
+  /** For layout to keep what it works out from the style. */
+  traits?: unknown;
   /** Any longhand or custom property by its CSS name, as `getComputedStyle` writes its computed value. */
   text(property: string): string;
   /** Whether the page, and not the browser's own sheet, gives this longhand its value. */

@@ -20,6 +20,8 @@ abstract class Linked {
   declare number: number;
   /** What snapshots call it, or 0 before the first. */
   declare handle: number;
+  /** For layout to keep the node's box. */
+  declare box: unknown;
 
   constructor() {
     this.parent = null;
@@ -28,6 +30,7 @@ abstract class Linked {
     this.owner = undefined;
     this.number = 0;
     this.handle = 0;
+    this.box = undefined;
   }
 }
 

@@ -75,7 +75,7 @@ extend<Element>(Element.prototype, {
   },
   scrollIntoViewIfNeeded(centres = true) {
     const alignment = centres ? 'if-needed' : 'nearest';
-    measure('scrollIntoView', this[NUMBER], alignment, alignment, false);
+    measure('scrollIntoView', this[NUMBER], alignment, alignment);
   },
 });
 

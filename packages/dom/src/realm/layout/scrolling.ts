@@ -28,5 +28,5 @@ export function scrollByPages(pages: number): void {
 export function scrollIntoView(element: Node, options: boolean | ScrollIntoViewOptions = true): void {
   const given = typeof options === 'object' ? (options ?? {}) : { block: options ? 'start' : 'end' };
   const { block = 'start', inline = 'nearest' } = given as ScrollIntoViewOptions;
-  measure('scrollIntoView', element[NUMBER], `${block}` as ScrollAlignment, `${inline}` as ScrollAlignment, false);
+  measure('scrollIntoView', element[NUMBER], `${block}` as ScrollAlignment, `${inline}` as ScrollAlignment);
 }
