@@ -29,7 +29,7 @@ import { type ScrollAlignments, scrollIntoView } from './geometry/scroll-into-vi
 import { usedValueOf } from './geometry/used-values.js';
 import { layOut } from './modes/lay-out.js';
 import { Drawing, outerSvgOf } from './svg/drawing.js';
-import { Box, type Edges, type Lack, originOf, type Rect, TextBox } from './tree/box.js';
+import { Box, type Edges, type Lack, NO_EDGES, originOf, type Rect, TextBox } from './tree/box.js';
 import { BoxTree, type TreeHost } from './tree/box-tree.js';
 import { Stale } from './tree/stale.js';
 import { fontOf } from './tree/traits.js';
@@ -55,7 +55,8 @@ export interface LayoutHost extends TreeHost {
   /** Gives the styles the size of each query container. True if one has changed. */
   resizeContainers?(sizeOf: (container: PageElement) => Size | undefined): boolean;
   hasContainers?(): boolean;
-  onScroll?(scroller: Scroller): void;
+  /** With a `lack`, it may not end where a browser's would. */
+  onScroll?(scroller: Scroller, lack: Lack | undefined): void;
 }
 
 /** Each round settles one more level of nested query containers. */
@@ -234,6 +235,7 @@ export class Layout {
       ? boundsOf(fragmentsOf(box), ({ width, height }) => width + height > 0)
       : box;
     const parent = this.offsetParentOf(box);
+    if (isInColumns(box)) return rounded(this.offsetInColumns(box, parent));
     let { x, y } = box.is('body') ? ORIGIN : this.cornerInDocument(box);
     if (parent && (!parent.is('body') || parent.style.position !== 'static')) {
       const corner = this.cornerInDocument(parent);
@@ -242,6 +244,17 @@ export class Layout {
       y -= corner.y + border.top;
     }
     return rounded({ x, y, width, height });
+  }
+
+  /** Columns move and split boxes, so their offsets are taken from where they are shown. */
+  private offsetInColumns(box: Box, parent: Box | undefined): Rect {
+    const rects = this.geometry.clientRects(box);
+    const isDocument = !parent || (parent.is('body') && parent.style.position === 'static');
+    const scroll = this.geometry.scrollOf(isDocument ? (this.tree.viewport as Box) : parent);
+    const [corner = EMPTY_RECT] = isDocument ? [] : this.geometry.clientRects(parent);
+    const { left, top } = isDocument ? NO_EDGES : parent.border;
+    const { x, y } = rects[0] ?? EMPTY_RECT;
+    return { ...boundsOf(rects), x: x - corner.x - left + scroll.x, y: y - corner.y - top + scroll.y };
   }
 
   private cornerInDocument(box: Box): Point {
@@ -285,13 +298,6 @@ export class Layout {
     return this.geometry.hasScrolled;
   }
 
-  /** What layout lacks to know where a scroll of this box ends. */
-  lackInScrolling(node: Scroller): Lack | undefined {
-    const box = this.boxOf(isElement(node) ? node : (this.tree.rootElement ?? node));
-    const snaps = box && box.style.scrollSnapType !== 'none';
-    return snaps ? { feature: `scroll-snap-type: ${box.style.scrollSnapType}`, affects: 'content' } : undefined;
-  }
-
   scrollPosition(node: Scroller): Point {
     const box = this.scrollBoxOf(node);
     return box ? this.geometry.scrollOf(box) : ORIGIN;
@@ -305,7 +311,11 @@ export class Layout {
   private scrollBox(box: Box, position: Point): Point {
     const from = this.geometry.scrollOf(box);
     const to = this.geometry.scrollTo(box, position);
-    if (to.x !== from.x || to.y !== from.y) this.host.onScroll?.(box.element ?? this.document);
+    if (to.x === from.x && to.y === from.y) return to;
+    const { scrollSnapType } = (box.parent ? box : (box.children[0] as Box)).style;
+    const lack: Lack | undefined =
+      scrollSnapType === 'none' ? undefined : { feature: `scroll-snap-type: ${scrollSnapType}`, affects: 'content' };
+    this.host.onScroll?.(box.element ?? this.document, lack);
     return to;
   }
 
@@ -373,6 +383,9 @@ export class Layout {
     return box && usedValueOf(box, property, this.geometry);
   }
 }
+
+const isInColumns = ({ parent }: Box): boolean =>
+  parent !== undefined && (parent.columns !== undefined || isInColumns(parent));
 
 const rounded = ({ x, y, width, height }: Rect): Rect => ({
   x: Math.round(x) + 0,

@@ -98,7 +98,8 @@ export class DocumentLayout {
         if (size === 'pending') this.#pending.add(image);
         return size;
       },
-      onScroll: (scroller) => {
+      onScroll: (scroller, lack) => {
+        this.#scrollLack ??= lack;
         this.scrolled.add(scroller);
         this.#changes++;
       },
@@ -175,7 +176,7 @@ export class DocumentLayout {
   scrollTo(node: Scroller, { x, y }: Partial<Point>): void {
     if (this.isAtRest && !x && !y) return;
     const { layout } = this;
-    if (x || y) this.#scrollLack ??= this.#lackIn(node, 'content') ?? layout.lackInScrolling(node);
+    if (x || y) this.#scrollLack ??= this.#lackIn(node, 'content');
     const from = layout.scrollPosition(node);
     layout.scrollTo(node, { x: x ?? from.x, y: y ?? from.y });
   }

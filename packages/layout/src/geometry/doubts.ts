@@ -19,10 +19,10 @@ const hasFixedWidth = (box: Box): boolean =>
 const hasFixedHeight = (box: Box): boolean =>
   typeof box.style.height === 'number' && !box.isInline && !box.style.display.includes('table');
 
-/** An image with one side given and a ratio from its attributes is taken to have that ratio. */
+/** An image or a video with one side given and a ratio from its attributes is taken to have that ratio. */
 const ownLack = (box: Box): Lack | undefined => {
   const { lack, style } = box;
-  if (!lack?.image) return lack;
+  if (!lack || !box.natural?.pending) return lack;
   const given = [style.width, style.height].filter((size) => typeof size !== 'string').length;
   return given + Number(style.aspectRatio.ratio !== undefined) >= 2 ? undefined : lack;
 };
@@ -59,7 +59,7 @@ const sharesRoom = (box: Box): boolean => box.mode.name !== 'block' && !box.isIn
 const sizedBy = (box: Box): Box | undefined => (box.level === 'out-of-flow' ? containingBlockOf(box) : box.parent);
 
 function doubtOfWidth(box: Box): Lack | undefined {
-  const own = box.lack?.affects === 'size' && !box.lack.image ? box.lack : undefined;
+  const own = box.lack?.affects === 'size' && !box.natural?.pending ? box.lack : undefined;
   const parent = sizedBy(box);
   if (own || !parent) return own;
   if (parent.lack && parent.lack.affects !== 'content') return parent.lack;

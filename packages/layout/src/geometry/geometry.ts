@@ -1,6 +1,7 @@
 // Where laid-out boxes are: offsets, out-of-flow placement, scrollable overflow, scrolling and stickiness.
 import type { Offset } from '@lp/web/css/style';
 import type { PageElement } from '@lp/web/read/snapshot';
+import { shownParts } from '../modes/columns.js';
 import { gridOf } from '../modes/grid.js';
 import { layOutPositioned, type StaticPosition, staticShares } from '../modes/positioned.js';
 import { clamp, isPercentage, pixels } from '../modes/units.js';
@@ -207,8 +208,19 @@ export class Geometry {
 
   clientRects(child: Child, fragments?: Rect[]): Rect[] {
     const { rects, box } = this.localRects(child, fragments);
-    const matrix = this.toViewport(box);
-    return rects.map((rect) => mapRect(matrix, rect));
+    const isBlock = child instanceof Box && child === box && child.level === 'block';
+    let [shown, matrix] = [rects, IDENTITY];
+    for (let at: Box | undefined = box; at; ) {
+      const { columns } = at;
+      if (columns && at !== child) {
+        shown = shown.flatMap((rect) => shownParts(columns, mapRect(matrix, rect), isBlock));
+        matrix = IDENTITY;
+      }
+      const container = containerOf(at);
+      if (container) matrix = multiply(this.toContainer(at, container), matrix);
+      at = container;
+    }
+    return shown.map((rect) => mapRect(matrix, rect));
   }
 
   /** The border box and what overflows it and is not clipped, from its own corner. */
@@ -281,6 +293,12 @@ export class Geometry {
       }
       for (const child of positionedBy(parent)) if (!isFixedToViewport(child)) addBox(child);
     };
+    if (box.columns) {
+      const { starts, stride, width, height } = box.columns;
+      add({ x: box.insetLeft, y: box.insetTop, width: stride * (starts.length - 1) + width, height });
+      box.reach = reach;
+      return reach;
+    }
     addChildren(box, false);
     for (const line of box.lines ?? []) (box.scrolls ? addPadded : add)(shifted(line, 0, box.contentShift));
     addPadded({ x: box.insetLeft, y: box.insetTop, width: box.natural?.textWidth ?? 0, height: 0 });

@@ -1,5 +1,6 @@
 // What lies under a point, from the front to the back (CSS 2, appendix E).
 import { resolveLength } from '@lp/web/css/style';
+import { inTallColumn } from '../modes/columns.js';
 import { Box, type Child, type Rect, TextBox } from '../tree/box.js';
 import { borderBox, clipOf, holdsFixed, positionedBy } from './containers.js';
 import { fragmentsOf, type Geometry } from './geometry.js';
@@ -122,7 +123,8 @@ class HitTest {
     if (box.parent && takesPointer(box) && touches(borderBox(box), point)) this.hits.push(box);
     const clip = clipOf(box);
     if (box.skipsContent || box.is('textarea') || (clip && !touches(clip, point))) return;
-    this.visitChildren(box, box, point);
+    const inContent = box.columns ? inTallColumn(box.columns, box.insetLeft, point) : point;
+    if (inContent) this.visitChildren(box, box, inContent);
   }
 
   private visitChildren(parent: Box, container: Box, point: Point): void {

@@ -1,5 +1,6 @@
 // Answers a question about one box without laying out the document. Most pages that measure at all ask only for a
 // width, or try something out in a small box of their own.
+import { COLUMNS } from '../modes/columns.js';
 import { layOut } from '../modes/lay-out.js';
 import { ratioOf } from '../modes/sizing.js';
 import { isPercentage } from '../modes/units.js';
@@ -13,6 +14,7 @@ function hasWidthOfItsOwn(box: Box, parent: Box): boolean {
     return false;
   if (parent.mode.name === 'flex')
     return parent.style.flexWrap === 'nowrap' || parent.style.flexDirection.startsWith('row');
+  if (parent.mode === COLUMNS) return false;
   const avoidsFloats = box.independent && box.level === 'block' && !box.is('html') && typeof style.width !== 'number';
   return parent.mode.name === 'grid' || (parent.mode.name === 'block' && !avoidsFloats);
 }

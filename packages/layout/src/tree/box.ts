@@ -93,8 +93,8 @@ export interface Natural {
   readonly above?: number;
   /** How wide the text in a field is. */
   readonly textWidth?: number;
-  /** It is an image that has not been fetched. */
-  readonly pending?: boolean;
+  /** What the true size is in, where this one only stands in for it. */
+  readonly pending?: 'image' | 'media';
 }
 
 /** Something that a box rests on, and layout does not have. */
@@ -105,6 +105,16 @@ export interface Lack {
   readonly affects: 'content' | 'height' | 'size';
   /** An image whose size would settle it. */
   readonly image?: PageElement;
+}
+
+/** How one tall column is cut and set side by side. */
+export interface Columns {
+  /** Where in the tall column each begins. */
+  readonly starts: readonly number[];
+  /** From the left of one to the left of the next. */
+  readonly stride: number;
+  readonly width: number;
+  readonly height: number;
 }
 
 /** What a layout tells a parent that is still choosing sizes. */
@@ -195,6 +205,7 @@ export class Box {
   fragments: Rect[] | undefined = undefined;
   /** Of a block: its own lines, as far as their content reaches. */
   lines: Rect[] | undefined = undefined;
+  columns: Columns | undefined = undefined;
   /** The grid area of an item. */
   area: Rect | undefined = undefined;
 

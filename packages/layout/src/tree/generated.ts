@@ -31,7 +31,8 @@ export class GeneratedContent {
     const text = this.textOf(element, pseudo, style);
     if (style.display === 'contents') return new TextBox(undefined, text, style);
     const box = this.boxOf(element, pseudo, style, text, earlier);
-    if (style.content.items.some(({ type }) => type === 'image'))
+    const isSized = !box.isInline && style.width !== 'auto' && style.height !== 'auto';
+    if (!isSized && style.content.items.some(({ type }) => type === 'image'))
       this.maker.setLack(box, { feature: 'content: url()', affects: 'size' });
     return box;
   }

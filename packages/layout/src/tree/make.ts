@@ -2,6 +2,7 @@
 import type { ComputedStyle, StyleSource } from '@lp/web/css/style';
 import type { PageElement } from '@lp/web/read/snapshot';
 import { BLOCK, INLINE } from '../modes/block.js';
+import { COLUMNS } from '../modes/columns.js';
 import { FLEX } from '../modes/flex.js';
 import { GRID } from '../modes/grid.js';
 import { REPLACED, SCROLLING_CONTROL, withLegend } from '../modes/replaced.js';
@@ -9,17 +10,24 @@ import { hasScrollingOverflow } from '../modes/sizing.js';
 import { TABLE, TABLE_PART } from '../modes/table.js';
 import { collapseBorders } from '../modes/table-grid.js';
 import { Box, type Child, type DocumentMode, type Lack, type Mode, type Natural, TextBox } from './box.js';
-import { lackInElement } from './support.js';
+import { lackInElement, lackInFirstLine } from './support.js';
 import { hasLayoutContainment, isTransformed, traitsOf } from './traits.js';
 
 const isRowGroup = (display: string): boolean => /^table-(?:row|header|footer)-group$/.test(display);
-const isLegacyBox = ({ display }: ComputedStyle): boolean => display.startsWith('-webkit-');
 
 function modeOf(style: ComputedStyle, isAtomic: boolean): Mode {
   const { display } = style;
-  if (display === 'block') return BLOCK;
+  const hasColumns =
+    !isAtomic &&
+    (display === 'block' ||
+      display === 'inline-block' ||
+      display === 'flow-root' ||
+      display === 'list-item' ||
+      display === 'table-cell') &&
+    (style.columnCount !== 'auto' || style.columnWidth !== 'auto');
+  if (display === 'block' || hasColumns) return hasColumns ? COLUMNS : BLOCK;
   if (display === 'inline' || display.startsWith('ruby')) return isAtomic ? BLOCK : INLINE;
-  if (display.endsWith('flex') || (isLegacyBox(style) && style.webkitBoxOrient !== 'vertical')) return FLEX;
+  if (display.endsWith('flex')) return FLEX;
   if (display.endsWith('grid')) return GRID;
   if (isAtomic) return BLOCK;
   if (display.endsWith('table')) return TABLE;
@@ -37,8 +45,6 @@ const startsFormattingContext = (style: ComputedStyle): boolean =>
   (style.display !== 'block' && style.display !== 'list-item') ||
   style.containerType !== 'normal' ||
   style.alignContent !== 'normal' ||
-  style.columnCount !== 'auto' ||
-  style.columnWidth !== 'auto' ||
   hasLayoutContainment(style);
 
 const UNSIZED: Partial<ComputedStyle> = { width: 'auto', height: 'auto', aspectRatio: { auto: true } };
@@ -96,7 +102,10 @@ export class BoxMaker {
       startsFormattingContext(style);
     box.skipsContent = mode !== INLINE && style.contentVisibility === 'hidden';
     box.isMoved = style.position !== 'static' || (mode !== INLINE && isTransformed(style));
-    this.setLack(box, lackInElement(box) ?? traitsOf(style).lack);
+    const ofFirstLine = mode === BLOCK && element && name ? lackInFirstLine(element, style, this.styles) : undefined;
+    this.setLack(box, lackInElement(box) ?? traitsOf(style).lack ?? ofFirstLine);
+    // Columns find out what they lack as they are laid out.
+    this.hasLacks ||= mode === COLUMNS;
     return box;
   }
 

@@ -3,7 +3,7 @@ import type { ComputedStyle } from '@lp/web/css/style';
 import { controlValue, inputType, isListBox, optionLabel } from '@lp/web/read/controls';
 import type { PageElement } from '@lp/web/read/snapshot';
 import { transformText } from '@lp/web/read/text';
-import { filterElements, isHtml, parentElement } from '@lp/web/read/walk';
+import { childElements, filterElements, isHtml, parentElement } from '@lp/web/read/walk';
 import { largest, pixels, snapUp, sum } from '../modes/units.js';
 import type { Natural } from './box.js';
 import { type NaturalSize, svgSize } from './svg-size.js';
@@ -127,7 +127,7 @@ export function naturalSizeOf(
   if (!isHtml(element)) return element.name === 'svg' ? svgSize(element.attribs) : undefined;
   if (isImage(element)) {
     const image = images.imageSize(element);
-    if (image === 'pending') return { ...NOTHING, pending: true };
+    if (image === 'pending') return { ...NOTHING, pending: 'image' };
     return image === 'broken' ? undefined : image;
   }
   switch (element.name) {
@@ -143,12 +143,21 @@ export function naturalSizeOf(
     }
     case 'audio':
       return { width: 300, height: 54 };
-    case 'video':
     case 'iframe':
-    case 'embed':
       return { width: 300, height: 150 };
+    case 'video':
+    case 'embed': {
+      const { src, poster } = element.attribs;
+      return {
+        width: 300,
+        height: 150,
+        pending: src || poster || childElements(element).length > 0 ? 'media' : undefined,
+      };
+    }
     case 'object':
-      return element.children.length > 0 && !element.attribs.data ? undefined : { width: 300, height: 150 };
+      return element.children.length > 0 && !element.attribs.data
+        ? undefined
+        : { width: 300, height: 150, pending: 'media' };
     case 'progress':
     case 'meter':
       return NOTHING;

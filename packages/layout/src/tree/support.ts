@@ -1,5 +1,6 @@
 // The CSS that layout lacks. A measurement that rests on a box with any of it is not to be trusted.
-import type { ComputedStyle } from '@lp/web/css/style';
+import type { ComputedStyle, StyleSource } from '@lp/web/css/style';
+import type { PageElement } from '@lp/web/read/snapshot';
 import { isHtml } from '@lp/web/read/walk';
 import type { Box, Lack } from './box.js';
 
@@ -12,7 +13,7 @@ interface Rule {
 const KNOWN_DISPLAYS =
   /^(?:(?:inline-)?(?:block|flex|grid|table)|inline|flow-root|list-item|table-[a-z-]+|-webkit-(?:inline-)?box)$/;
 
-const isBlockContainer = ({ display }: ComputedStyle): boolean => !/^inline$|flex|grid|table$/.test(display);
+const FIRST_PARTS = ['first-letter', 'first-line'] as const;
 const leavesPlane = (list: unknown): boolean => list === '3d';
 
 export const UNSUPPORTED: readonly Rule[] = [
@@ -26,14 +27,14 @@ export const UNSUPPORTED: readonly Rule[] = [
   },
   { property: 'zoom', affects: 'size', applies: ({ zoom }) => zoom !== 1 },
   {
-    property: 'column-count',
-    affects: 'height',
-    applies: (style) => isBlockContainer(style) && style.columnCount !== 'auto' && style.columnCount > 1,
+    property: 'display',
+    affects: 'size',
+    applies: ({ display, webkitBoxOrient }) => display.startsWith('-webkit-') && webkitBoxOrient !== 'vertical',
   },
   {
-    property: 'column-width',
-    affects: 'height',
-    applies: (style) => isBlockContainer(style) && style.columnWidth !== 'auto',
+    property: 'contain-intrinsic-height',
+    affects: 'size',
+    applies: (style) => style.contain !== 'none' && style.isAuthored('contain-intrinsic-height'),
   },
   {
     property: 'grid-template-columns',
@@ -82,8 +83,23 @@ export function lackInStyle(style: ComputedStyle): Lack | undefined {
 }
 
 export function lackInElement({ element, natural, pseudo }: Box): Lack | undefined {
+  if (natural?.pending === 'media') return { feature: `the size of what a <${element?.name}> shows`, affects: 'size' };
   if (natural?.pending) return { feature: 'the size of an image', affects: 'size', image: element };
   if (element && !pseudo && !isHtml(element) && element.name === 'math') return { feature: 'MathML', affects: 'size' };
+  return undefined;
+}
+
+/** A `::first-letter` or `::first-line` that only changes colours is no matter. */
+export function lackInFirstLine(
+  element: PageElement,
+  own: ComputedStyle,
+  styles: StyleSource<PageElement>,
+): Lack | undefined {
+  for (const pseudo of FIRST_PARTS) {
+    const style = styles.pseudoStyleOf(element, pseudo);
+    if (style && (style.fontSize !== own.fontSize || style.float !== 'none' || style.isAuthored('initial-letter')))
+      return { feature: `::${pseudo}`, affects: 'size' };
+  }
   return undefined;
 }
 

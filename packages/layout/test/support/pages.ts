@@ -331,6 +331,23 @@ const controls: Make = (dice) =>
     ],
   );
 
+const columns: Make = (dice) =>
+  tag(
+    'div',
+    dice.css([[1, 'columns: {2,4} | {100,300}px'], [0.4, 'column-gap: {0,40}px'], [0.3, 'padding: {0,12}px'], ...FONT]),
+    dice.several(1, 8, () =>
+      tag(
+        'div',
+        dice.css([
+          [0.4, 'margin: {0,16}px 0'],
+          [0.2, 'break-inside: avoid'],
+          [0.15, 'padding: {1,8}px'],
+        ]),
+        [tag('span', [], [words(dice, 25)])],
+      ),
+    ),
+  );
+
 const mixed: Make = (dice, depth) => {
   const outer = dice.pick([block, flex, grid, float, positioned])(dice, 0);
   const inner = () =>
@@ -345,7 +362,7 @@ const mixed: Make = (dice, depth) => {
   };
 };
 
-export const KINDS = { block, inline, float, flex, grid, table, positioned, controls, mixed };
+export const KINDS = { block, inline, float, flex, grid, table, positioned, controls, columns, mixed };
 
 export const generate = (kind: keyof typeof KINDS, seed: number): Tag =>
   tag('div', ['width:700px'], [KINDS[kind](new Dice(seed), 2), tag('div', [], ['end'])]);
