@@ -7,7 +7,7 @@ import type { Mutation } from '@lp/web/tree/mutate';
 import { borderBox, clipOf, containerOf, contentBox, holdsFixed, paddingBox } from './geometry/containers.js';
 import { type Aspect, doubtOf } from './geometry/doubts.js';
 import { fragmentsOf, Geometry } from './geometry/geometry.js';
-import { cutoutOf, hitTest } from './geometry/hit-test.js';
+import { cutoutOf, hitTest, takesPointer } from './geometry/hit-test.js';
 import { probe } from './geometry/probe.js';
 import {
   boundsOf,
@@ -345,7 +345,9 @@ export class Layout {
       let box = hit instanceof Box ? hit : hit.parent;
       while (box && !box.element) box = box.parent;
       const element = (hit instanceof TextBox && hit.node && flatParent(hit.node)) || box?.element;
-      return element && !isInert(element) ? [...this.shapesAt(element, point), element] : [];
+      return element && !isInert(element)
+        ? [...this.shapesAt(element, point), ...(takesPointer(hit) ? [element] : [])]
+        : [];
     });
     return [...new Set([...elements.filter((element) => element !== root), modal ?? root, root])];
   }

@@ -51,7 +51,10 @@ export function relativeOffset(child: Child): Point {
   ) {
     const { style } = box;
     if (style.position !== 'relative') continue;
-    x += relativeShift(style.left, style.right, box.baseWidth);
+    x +=
+      box.parent?.style.direction === 'rtl'
+        ? -relativeShift(style.right, style.left, box.baseWidth)
+        : relativeShift(style.left, style.right, box.baseWidth);
     y += relativeShift(style.top, style.bottom, box.baseHeight);
   }
   return x === 0 && y === 0 ? ORIGIN : { x, y };
@@ -66,9 +69,10 @@ export function fragmentsOf(child: Child): Rect[] {
 
 /** Whether the content of a scroller starts at its right, and at its bottom. */
 function scrollsBackwards({ scrolls, mode, style }: Box): [x: boolean, y: boolean] {
-  if (!scrolls || mode.name !== 'flex') return [false, false];
+  const isMirrored = style.direction === 'rtl';
+  if (!scrolls || mode.name !== 'flex') return [isMirrored, false];
   const [main, cross] = [style.flexDirection.endsWith('reverse'), style.flexWrap === 'wrap-reverse'];
-  return style.flexDirection.startsWith('row') ? [main, cross] : [cross, main];
+  return style.flexDirection.startsWith('row') ? [main !== isMirrored, cross] : [cross !== isMirrored, main];
 }
 
 export class Geometry {
@@ -86,7 +90,7 @@ export class Geometry {
     this.settle(box.parent as Box);
     const area = this.containingRect(box);
     const [x, y] = this.staticPosition(box, area);
-    const corner = layOutPositioned(box, area, x, y);
+    const corner = layOutPositioned(box, area, x, y, containingBlockOf(box).style.direction === 'rtl');
     box.placed = { x: area.x + corner.x, y: area.y + corner.y, pass: this.pass };
   }
 
@@ -119,8 +123,11 @@ export class Geometry {
       room = { x: box.x + moved.x, y: box.y + moved.y + origin.contentShift, width: 0, height: 0 };
     }
     const from = this.cornerOf(origin, container, false);
+    const isMirrored = origin.style.direction === 'rtl';
+    if (isMirrored && inFlow) room = { ...room, x: origin.insetLeft, width: origin.width - origin.insetWidth };
+    const across = isMirrored ? 1 - shareX : shareX;
     return [
-      { at: from.x + room.x + room.width * shareX - area.x, share: shareX },
+      { at: from.x + room.x + room.width * across - area.x, share: across },
       { at: from.y + room.y + room.height * shareY - area.y, share: shareY },
     ];
   }

@@ -105,7 +105,7 @@ export function cutoutOf(box: Box): Rect | undefined {
 }
 
 /** Rows and sections are hit only through their cells. */
-const takesPointer = (child: Child): boolean =>
+export const takesPointer = (child: Child): boolean =>
   child.style.visibility === 'visible' &&
   child.style.pointerEvents !== 'none' &&
   !(child instanceof Box && child.mode.name === 'table-part');
@@ -120,7 +120,8 @@ class HitTest {
     const cutout = cutoutOf(box);
     if (cutout && !touches(cutout, point)) return;
     if (box.parent && !touches(this.geometry.extentOf(box), point)) return;
-    if (box.parent && takesPointer(box) && touches(borderBox(box), point)) this.hits.push(box);
+    // The shapes in a drawing may take the pointer where the drawing itself does not.
+    if (box.parent && (takesPointer(box) || box.is('svg')) && touches(borderBox(box), point)) this.hits.push(box);
     const clip = clipOf(box);
     if (box.skipsContent || box.is('textarea') || (clip && !touches(clip, point))) return;
     const inContent = box.columns ? inTallColumn(box.columns, box.insetLeft, point) : point;

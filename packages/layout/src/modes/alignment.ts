@@ -10,6 +10,8 @@ export const keywordOf = (value: string): string => value.slice(value.lastIndexO
 export const selfAlignment = (own: string, ofItems: string): string =>
   own !== 'auto' ? own : ofItems.startsWith('legacy') ? 'normal' : ofItems;
 
+export const isRightToLeft = ({ style }: Box): boolean => style.direction === 'rtl';
+
 export const stretches = (value: string): boolean => value === 'normal' || value === 'stretch';
 
 /** The share of the spare room that goes before. `reversed` says that the flex start is the far side. */

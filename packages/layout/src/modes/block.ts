@@ -11,7 +11,7 @@ import {
   withAdded,
 } from '../tree/box.js';
 import { fontOf } from '../tree/traits.js';
-import { selfAlignment, shareOf, stretches } from './alignment.js';
+import { isRightToLeft, selfAlignment, shareOf, stretches } from './alignment.js';
 import { blockWidths } from './block-widths.js';
 import { Floats, moved } from './floats.js';
 import { layOut } from './lay-out.js';
@@ -59,7 +59,7 @@ function alignmentIn(parent: Box, child: Box): number {
   if (isJustified(parent, child)) return shareOf(selfAlignment(child.style.justifySelf, parent.style.justifyItems));
   const { textAlign } = parent.style;
   if (textAlign === '-webkit-center') return 0.5;
-  return textAlign === '-webkit-right' ? 1 : 0;
+  return textAlign === '-webkit-right' || (isRightToLeft(parent) && textAlign !== '-webkit-left') ? 1 : 0;
 }
 
 /** The baseline that a child gives an inline block. */
@@ -251,7 +251,10 @@ class BlockFlow {
     const fills = !child.shrinks && !isJustified(this.box, child);
     const width = usedWidth(child, { baseWidth, baseHeight, available: right - left, fills });
     const spare = right - left - width - child.marginWidth;
-    child.x = left + child.margin.left + (spare > 0 ? snap(spare * alignmentIn(this.box, child)) : 0);
+    child.x =
+      left +
+      child.margin.left +
+      snap(spare * (spare > 0 ? alignmentIn(this.box, child) : Number(isRightToLeft(this.box))));
     child.y = y;
     layOut(child, { width, baseHeight, floats: child.independent ? NO_FLOATS : this.floats.intruding(child.x, y) });
   }

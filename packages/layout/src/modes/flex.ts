@@ -4,6 +4,7 @@ import {
   alignedOffset,
   autoMarginOffset,
   distribute,
+  isRightToLeft,
   itemsOf,
   keywordOf,
   selfAlignment,
@@ -120,8 +121,21 @@ class FlexLayout {
     const content = sum(lines, (line) => line.cross) + this.crossGap * Math.max(0, lines.length - 1);
     const cross = isRow ? (inner.height ?? clamp(content, inner.minHeight, inner.maxHeight)) : inner.width;
     this.placeLines(lines, main, cross, cross - content);
+    if (isRightToLeft(box)) for (const { items } of lines) for (const item of items) this.mirror(item.box);
     this.takeBaseline(lines);
     return isRow ? content : longest;
+  }
+
+  /** From right to left, items are placed as in a mirror. */
+  private mirror(item: Box): void {
+    const fromStart = item.x - item.margin.left - this.box.insetLeft;
+    item.x = this.box.insetLeft + this.inner.width - fromStart - item.width - item.margin.right;
+  }
+
+  private get inlineMargins() {
+    return isRightToLeft(this.box)
+      ? (['marginRight', 'marginLeft'] as const)
+      : (['marginLeft', 'marginRight'] as const);
   }
 
   private roomFor(child: Box, stretched: boolean): Room {
@@ -242,7 +256,7 @@ class FlexLayout {
     const spare = line.cross - (this.isRow ? box.height + box.marginHeight : box.width + box.marginWidth);
     const byMargins = this.isRow
       ? autoMarginOffset(style.marginTop, style.marginBottom, spare)
-      : autoMarginOffset(style.marginLeft, style.marginRight, spare);
+      : autoMarginOffset(style[this.inlineMargins[0]], style[this.inlineMargins[1]], spare);
     const reversed = this.box.style.flexWrap === 'wrap-reverse';
     const baseline = reversed ? line.cross - line.below : line.baseline;
     const aligned =
@@ -255,9 +269,7 @@ class FlexLayout {
 
   private placeAlong(items: Item[], main: number): void {
     const { flexDirection, justifyContent } = this.box.style;
-    const [before, after] = this.isRow
-      ? (['marginLeft', 'marginRight'] as const)
-      : (['marginTop', 'marginBottom'] as const);
+    const [before, after] = this.isRow ? this.inlineMargins : (['marginTop', 'marginBottom'] as const);
     const spare = main - sum(items, outerMain) - this.mainGap * (items.length - 1);
     const autoMargins = sum(
       items,

@@ -35,6 +35,8 @@ class Range {
     after: Offset,
     { at, share }: StaticPosition,
     private readonly align: string,
+    /** It starts at its far end. */
+    private readonly isMirrored = false,
   ) {
     this.isPinned = before !== 'auto' && after !== 'auto';
     let [start, end] = [
@@ -47,8 +49,8 @@ class Range {
       [start, end] = share === 0.5 ? [at - half, at + half] : share === 0 ? [at, whole] : [0, at];
       this.share = share;
     } else if (this.isPinned) {
-      end = Math.max(start, end);
-      this.share = shareOf(align);
+      [start, end] = isMirrored ? [Math.min(start, end), end] : [start, Math.max(start, end)];
+      this.share = isMirrored ? 1 - shareOf(align) : shareOf(align);
     }
     this.start = start;
     this.size = end - start;
@@ -64,10 +66,11 @@ class Range {
   place(size: number, before: Offset, after: Offset, centresOverflow: boolean): number {
     const spare = this.size - size;
     if (this.isPinned && before === 'auto' && after === 'auto')
-      return this.start + (spare < 0 && !centresOverflow ? 0 : snap(spare / 2));
+      return this.start + (spare < 0 && !centresOverflow ? spare * Number(this.isMirrored) : snap(spare / 2));
     if (this.isPinned && (before === 'auto' || after === 'auto')) return this.start + (before === 'auto' ? spare : 0);
     const start = this.start + snap(spare * this.share);
-    if (!this.isPinned || spare >= 0 || this.share === 0 || this.align.startsWith('unsafe')) return start;
+    if (!this.isPinned || spare >= 0 || this.share === Number(this.isMirrored) || this.align.startsWith('unsafe'))
+      return start;
     return clamp(start, Math.min(0, this.start), Math.max(this.whole, this.start + this.size) - size);
   }
 }
@@ -78,10 +81,11 @@ export function layOutPositioned(
   block: Pick<Rect, 'width' | 'height'>,
   x: StaticPosition,
   y: StaticPosition,
+  isMirrored: boolean,
 ) {
   const { style } = box;
   resolveEdges(box, block.width);
-  const across = new Range(block.width, style.left, style.right, x, style.justifySelf);
+  const across = new Range(block.width, style.left, style.right, x, style.justifySelf, isMirrored);
   const down = new Range(block.height, style.top, style.bottom, y, style.alignSelf);
   const keepsOwnSize = box.isReplaced || box.mode.name === 'table';
   const fills = across.fills(keepsOwnSize);

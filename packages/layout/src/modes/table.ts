@@ -222,7 +222,10 @@ class TableLayout {
 }
 
 const hasPercentageHeights = ({ children }: Box): boolean =>
-  children.some((child) => child instanceof Box && isPercentage(child.style.height));
+  children.some(
+    (child) =>
+      child instanceof Box && [child.style.height, child.style.minHeight, child.style.maxHeight].some(isPercentage),
+  );
 
 function setRect(box: Box, x: number, y: number, width: number, height: number): void {
   box.x = x;

@@ -10,7 +10,7 @@ import { hasScrollingOverflow } from '../modes/sizing.js';
 import { TABLE, TABLE_PART } from '../modes/table.js';
 import { collapseBorders } from '../modes/table-grid.js';
 import { Box, type Child, type DocumentMode, type Lack, type Mode, type Natural, TextBox } from './box.js';
-import { lackInElement, lackInFirstLine } from './support.js';
+import { lackInElement, lackInFirstLine, RIGHT_TO_LEFT_TEXT } from './support.js';
 import { hasLayoutContainment, isTransformed, traitsOf } from './traits.js';
 
 const isRowGroup = (display: string): boolean => /^table-(?:row|header|footer)-group$/.test(display);
@@ -137,6 +137,9 @@ export class BoxMaker {
       child.independent = true;
       if (child.level === 'float') child.level = 'block';
     }
+    const hasLines = () =>
+      children.some((child) => !isBlank(child) && (child instanceof TextBox || child.level === 'inline'));
+    if (box.style.direction === 'rtl' && !box.lack && hasLines()) this.setLack(box, RIGHT_TO_LEFT_TEXT);
     if (box.is('fieldset')) markLegend(children);
     if (box.mode === TABLE) collapseBorders(box);
   }

@@ -13,13 +13,21 @@ interface Rule {
 const KNOWN_DISPLAYS =
   /^(?:(?:inline-)?(?:block|flex|grid|table)|inline|flow-root|list-item|table-[a-z-]+|-webkit-(?:inline-)?box)$/;
 
+/** Blocks and flex items are placed from the right. Text is not reordered. */
+export const RIGHT_TO_LEFT_TEXT: Lack = { feature: 'direction: rtl', affects: 'content' };
+
 const FIRST_PARTS = ['first-letter', 'first-line'] as const;
 const leavesPlane = (list: unknown): boolean => list === '3d';
 
 export const UNSUPPORTED: readonly Rule[] = [
   { property: 'display', affects: 'size', applies: ({ display }) => !KNOWN_DISPLAYS.test(display) },
   { property: 'writing-mode', affects: 'size', applies: ({ writingMode }) => writingMode !== 'horizontal-tb' },
-  { property: 'direction', affects: 'content', applies: ({ direction }) => direction === 'rtl' },
+  {
+    property: 'direction',
+    affects: 'content',
+    applies: ({ direction, display, columnCount, columnWidth }) =>
+      direction === 'rtl' && (/^inline$|grid|table/.test(display) || columnCount !== 'auto' || columnWidth !== 'auto'),
+  },
   {
     property: 'position',
     affects: 'size',

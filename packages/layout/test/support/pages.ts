@@ -362,7 +362,9 @@ const mixed: Make = (dice, depth) => {
   };
 };
 
-export const KINDS = { block, inline, float, flex, grid, table, positioned, controls, columns, mixed };
+const mirrored: Make = (dice, depth) => styled(dice.pick([block, flex, positioned])(dice, depth), ['direction:rtl']);
+
+export const KINDS = { mirrored, block, inline, float, flex, grid, table, positioned, controls, columns, mixed };
 
 export const generate = (kind: keyof typeof KINDS, seed: number): Tag =>
   tag('div', ['width:700px'], [KINDS[kind](new Dice(seed), 2), tag('div', [], ['end'])]);

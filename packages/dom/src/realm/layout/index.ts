@@ -43,6 +43,9 @@ extend<Element>(HTMLElement.prototype, {
 });
 
 extend<Element>(Element.prototype, {
+  get currentCSSZoom() {
+    return 1;
+  },
   getBoundingClientRect() {
     return rects().boundingRect(this);
   },
