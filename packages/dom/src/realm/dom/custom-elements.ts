@@ -117,7 +117,9 @@ export class CustomElementRegistry {
     registry.byClass.set(Class, definition);
     pageDocument[STATE].registry = registry;
     ask('defineElement', `${name}`);
-    registry.upgradeAll(pageDocument);
+    // Elements of other definitions may be waiting their turn, when a constructor defines what it depends on.
+    for (const element of registry.awaitingUpgrade(pageDocument))
+      if (registry.definitionFor(element) === definition) registry.upgrade(element);
     promised.get(name)?.resolve(Class);
   }
 
