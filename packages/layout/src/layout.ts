@@ -154,6 +154,7 @@ export class Layout {
   lackIn(node: Scroller, aspect: Aspect): Lack | undefined {
     const box = this.boxOf(node);
     if (box) return doubtOf(box, aspect, this.tree.hasLacks);
+    if (this.tree.depthLack) return this.tree.depthLack;
     const foreign = isElement(node)
       ? closest(node, ({ name }) => name === 'foreignObject' || name === 'textPath')
       : undefined;

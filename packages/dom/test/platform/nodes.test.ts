@@ -41,6 +41,25 @@ probes('nodes', {
       log(a, e, f);
     },
   ],
+  'a constructor that defines another element leaves the order of upgrades alone': [
+    '<div></div>',
+    () => {
+      const logging = (before?: () => void) =>
+        class extends HTMLElement {
+          constructor() {
+            super();
+            before?.();
+            log(this.localName);
+          }
+        };
+      customElements.define(
+        'x-a',
+        logging(() => customElements.define('x-c', logging())),
+      );
+      customElements.define('x-b', logging());
+      $('div').innerHTML = '<x-a></x-a><x-b></x-b>';
+    },
+  ],
   'custom elements that are made by script': [
     '',
     () => {

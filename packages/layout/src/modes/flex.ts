@@ -246,7 +246,8 @@ class FlexLayout {
     const room = { ...this.roomFor(box, false), available: line.cross };
     const stretched = () => clamp(line.cross - box.marginWidth, minWidthOf(box, room), maxWidthOf(box, room));
     const indefinite = baseHeight === undefined && !item.definite;
-    return { width: item.stretches ? stretched() : item.cross, baseHeight, height: main, indefinite };
+    const fitted = this.isSingleLine || ratioOf(box) ? item.cross : usedWidth(box, room);
+    return { width: item.stretches ? stretched() : fitted, baseHeight, height: main, indefinite };
   }
 
   private placeAcross(item: Item, line: Line, offset: number): void {

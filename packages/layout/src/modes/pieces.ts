@@ -201,8 +201,9 @@ class FlowBuilder implements Flow {
     // Where spaces neither collapse nor wrap, they are characters like any other.
     const takesSpaces = !wrapping && style.whiteSpaceCollapse === 'preserve' && style.wordSpacing === 0;
     let left = text.codePointAt(start) as number;
-    const afterGap = this.last === OBJECT || this.last === SPACE;
-    const breaks = wraps(this.common.style) && (afterGap || breaksBetween(this.beforeLast, this.last, left, wordBreak));
+    const afterAtomic = this.last === OBJECT;
+    const breaks =
+      wraps(this.common.style) && (afterAtomic || breaksBetween(this.beforeLast, this.last, left, wordBreak));
     let beforeLeft = this.last;
     let end = start + (left > 0xffff ? 2 : 1);
     while (end < text.length) {

@@ -7,7 +7,7 @@ import { transformText } from '@lp/web/read/text';
 import { childElements, firstChildNamed, flatChildren, flatParent, isElement, isHtml, isText } from '@lp/web/read/walk';
 import { BLOCK, replaceInFlow } from '../modes/block.js';
 import { REPLACED } from '../modes/replaced.js';
-import { Box, type Child, type Natural, TextBox } from './box.js';
+import { Box, type Child, type Lack, type Natural, TextBox } from './box.js';
 import { Counters } from './counters.js';
 import { GeneratedContent } from './generated.js';
 import { BoxMaker, isBlank, levelOf } from './make.js';
@@ -59,6 +59,8 @@ export class BoxTree {
   /** The box of the viewport, which holds that of the root element. */
   viewport: Box | undefined;
   readonly marks: Marks;
+  /** Set once some elements have been too deep to get boxes. */
+  depthLack: Lack | undefined;
   /** The element whose `overflow` is the viewport's. */
   private overflowSource: PageElement | undefined;
   private counters: Counters | undefined;
@@ -178,9 +180,10 @@ export class BoxTree {
   }
 
   private readonly buildChildren = (box: Box): void => {
-    if (depthOf(box) > MAX_DEPTH)
-      this.maker.setLack(box, { feature: `elements nested over ${MAX_DEPTH} deep`, affects: 'size' });
-    else this.maker.adopt(box, this.maker.wrapped(box, this.childrenFor(box, box.element as PageElement, Stale.All)));
+    if (depthOf(box) > MAX_DEPTH) {
+      this.depthLack = { feature: `elements nested over ${MAX_DEPTH} deep`, affects: 'size' };
+      this.maker.setLack(box, this.depthLack);
+    } else this.maker.adopt(box, this.maker.wrapped(box, this.childrenFor(box, box.element as PageElement, Stale.All)));
     for (let outer = box.parent; outer?.doubts; outer = outer.parent) outer.doubts = undefined;
   };
 

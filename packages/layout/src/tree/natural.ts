@@ -69,10 +69,9 @@ function textField(input: PageElement, style: ComputedStyle): Natural {
 
 function inputSize(input: PageElement, style: ComputedStyle): Natural {
   const type = inputType(input) ?? 'text';
-  const { line, lineHeight, normalLineHeight } = fontOf(style);
+  const { lineHeight, normalLineHeight } = fontOf(style);
   const label = BUTTON_LABELS[type];
-  if (label !== undefined)
-    return { width: textWidth(input.attribs.value ?? label, style), height: lineHeight, baseline: line.ascent };
+  if (label !== undefined) return fieldLine(style, textWidth(input.attribs.value ?? label, style));
   const date = DATE_WIDTHS[type];
   if (date) return fieldLine(style, Math.round(date[0] * style.fontSize + date[1]));
   const side = style.appearance === 'none' ? 0 : 13;

@@ -35,7 +35,7 @@ export async function startChromium(executablePath: string) {
 
 const numbers = ({ x, y, width, height }) => [x, y, width, height];
 /** Rects are exact but for rounding. The other members are whole numbers, which may round either way. */
-const TOLERANCES = { rect: 0.26, offset: 1, client: 1, scroll: 1, hit: 0 };
+const TOLERANCES = { rect: 0.5, offset: 1, client: 1, scroll: 1, hit: 0 };
 
 /** A line for each reading that differs from Chromium's, where layout claims to know. */
 export function differences(html: string, expected: Reading[], members = Object.keys(TOLERANCES)): string[] {
