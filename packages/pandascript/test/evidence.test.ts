@@ -1,3 +1,4 @@
+import { TOTP } from 'otpauth';
 import { describe, expect, test } from 'vitest';
 import { html, needs, serve } from '../../../test/support/index.js';
 import { scriptOf } from './support.js';
@@ -136,6 +137,25 @@ test.each([
   );
   const route = ({ method }) => (method === 'POST' ? { body: html(answer), headers } : form);
   expect(await statusOf(route, 'LOGIN', { env: { LP_USERNAME: 'ada', LP_PASSWORD: 'hunter22' } })).toBe(status);
+});
+
+test.each([
+  ['GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ', 'passed'],
+  ['otpauth://totp/Shop:ada?secret=GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ', 'passed'],
+  ['JBSW Y3DP EHPK 3PXP', 'verification_failed'],
+  ['not a key!', 'usage'],
+])('a login that asks for a one-time code, with the key %s: %s', async (key, status) => {
+  const form = (fields) => html(`<form method="post">${fields}<button>Continue</button></form>`);
+  const app = new TOTP({ secret: 'GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ' });
+  const route = ({ method, body }) => {
+    if (method !== 'POST') return form('<input name="u"><input type="password" name="p">');
+    const token = new URLSearchParams(String(body)).get('c');
+    return token && app.validate({ token }) !== null
+      ? html('<a href="/out">Log out</a>')
+      : form('<input name="c" autocomplete="one-time-code">');
+  };
+  const env = { LP_SHOP_USERNAME: 'ada', LP_SHOP_PASSWORD: 'hunter22', LP_SHOP_TOTP_SECRET: key };
+  expect(await statusOf(route, 'LOGIN', { env })).toBe(status);
 });
 
 test.each([

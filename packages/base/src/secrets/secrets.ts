@@ -1,5 +1,6 @@
 import { LpError, toLpError } from '../errors.js';
 import { mapStrings } from './map-strings.js';
+import { oneTimeCode } from './one-time-code.js';
 import { escapeRegExp, type Finder, findersOf, loginFinderOf, replaceFinds, SHORT_VALUE } from './pattern.js';
 import { isLoopback, NamedSites, originsIn } from './sites.js';
 
@@ -8,6 +9,7 @@ export const MASK = '*****';
 const SECRET_NAME =
   /(?:(?:^|_)(?:PASS|PASSCODE|PWD?|KEY|PIN|T?OTP|CV[CV]|CREDENTIALS?)|PASSW(?:OR)?D|PASSPHRASE|SECRET|TOKEN|(?:API|ACCESS|PRIVATE|SECRET)KEY)(?:_|\d*$)/i;
 const ORIGIN_SETTING = /^\$LP_(?:\w+_)?ORIGIN$/;
+const CODE_SEED = /^(LP_(?:\w+_)?TOTP)_SECRET$/;
 const URL_LOGIN = /\/\/([^\s/:@]*):([^\s/]+)@/g;
 /** No page holds such a value by chance: it is long, or mixes letters and digits at some length. */
 const UNMISTAKABLE = /^(?:.{24}|(?=.*\d)(?=.*[a-z]).{12})/is;
@@ -32,6 +34,8 @@ export interface ExpandOptions {
 interface Entry {
   value: string;
   secret: boolean;
+  /** Makes the value anew for each use. */
+  renew?: () => string;
 }
 
 const keyOf = (env: string | undefined, variable: string | undefined): string => (env ? `$${env}` : `{{${variable}}}`);
@@ -74,6 +78,9 @@ export class Secrets {
     for (const [name, value] of Object.entries(env)) {
       if (value === undefined || !/^LP_\w+$/.test(name) || this.#entries.get(`$${name}`)?.value === value) continue;
       this.#put(`$${name}`, value, SECRET_NAME.test(name) && !ORIGIN_SETTING.test(`$${name}`));
+      const code = CODE_SEED.exec(name)?.[1];
+      if (code && value.trim() && env[code] === undefined)
+        this.#entries.set(`$${code}`, { value: '', secret: true, renew: () => oneTimeCode(value.trim(), name) });
     }
   }
 
@@ -158,6 +165,10 @@ export class Secrets {
     const expanded = text.replace(PLACEHOLDER, (whole, bare?: string, braced?: string, variable?: string) => {
       const name = bare ?? braced;
       const entry = this.#entries.get(keyOf(name, variable));
+      if (entry?.renew) {
+        entry.value = entry.renew();
+        this.hide(entry.value);
+      }
       if (entry) {
         this.use(entry.value);
         return escapeValue ? escapeValue(entry.value) : entry.value;

@@ -40,8 +40,9 @@ export const stateTools = [
       if (name) {
         const entry = secrets.get(`$${name}`);
         if (!entry) return { text: `Environment variable '${name}' is not set` };
-        const isHidden = entry.secret && caller !== 'person';
-        return { text: isHidden ? `${name} is set and secret. Give $${name} as the value of fill.` : entry.value };
+        if (entry.secret && caller !== 'person')
+          return { text: `${name} is set and secret. Give $${name} as the value of fill.` };
+        return { text: name.endsWith('_TOTP') ? secrets.expand(`$${name}`) : entry.value };
       }
       const names = secrets.placeholders().flatMap((placeholder) => /^\$(.*)/.exec(placeholder)?.[1] ?? []);
       if (!names.length) return { text: 'No LP_* environment variables are set.' };

@@ -3,6 +3,8 @@ import { isLoopback, LpError, originsIn, type Secrets } from '@lp/core/base';
 export interface Credentials {
   username: string;
   password: string;
+  /** The one-time code, if there is a key to make it from. */
+  code?: string;
 }
 
 const USER_FIELDS = ['USERNAME', 'USER', 'EMAIL', 'LOGIN'];
@@ -33,11 +35,12 @@ function siteOf(url: URL, secrets: Secrets): string | undefined {
 export function credentialsFor(pageUrl: string, secrets: Secrets, given: Partial<Credentials> = {}): Credentials {
   const url = new URL(pageUrl);
   const site = siteOf(url, secrets);
+  const firstSet = (fields: string[]): string | undefined =>
+    [...(site ? [`$LP_${site}_`] : []), '$LP_']
+      .flatMap((prefix) => fields.map((field) => prefix + field))
+      .find((name) => secrets.get(name));
   const find = (fields: string[]): string => {
-    const names = [...(site ? [`$LP_${site}_`] : []), '$LP_'].flatMap((prefix) =>
-      fields.map((field) => prefix + field),
-    );
-    const found = names.find((name) => secrets.get(name));
+    const found = firstSet(fields);
     if (found) return found;
     throw new LpError(
       'unset_variable',
@@ -52,5 +55,5 @@ export function credentialsFor(pageUrl: string, secrets: Secrets, given: Partial
     password: given.password ?? find(PASSWORD_FIELDS),
   };
   for (const typed of Object.values(credentials)) secrets.expand(typed, { keepUnknown: true });
-  return credentials;
+  return { ...credentials, code: firstSet(['TOTP']) };
 }

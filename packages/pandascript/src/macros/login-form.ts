@@ -15,7 +15,10 @@ import {
   textOf,
   visibleText,
 } from '@lp/core/readers';
-import { captionOf, labelOf } from '../elements/names.js';
+import { captionOf, labelOf, markupNames } from '../elements/names.js';
+
+const ONE_TIME_CODE =
+  /one[\s-]?time|\b[th]?otp\b|\b(?:2fa|mfa)\b|two[\s-]?factor|(?:verification|authenticat\w+|security|\d-digit) code/i;
 
 export interface LoginForm {
   username?: PageElement;
@@ -137,4 +140,17 @@ export function findEntrance(root: PageRoot): PageElement | undefined {
     (control) => usable(control) && /^(?:log|sign)[\s-]?(?:in|on)$/i.test(labelOf(control)),
   );
   return new Set(found.map((control) => hrefOf(control) ?? control)).size === 1 ? found[0] : undefined;
+}
+
+/** The field for a one-time code, and the button that sends it. */
+export function findCodeForm(root: PageRoot): { code: PageElement; submit?: PageElement } | undefined {
+  const all = queryAll(root, `input, ${BUTTONS}`);
+  const code = all.find(
+    (field) =>
+      !isButton(field) &&
+      !/^(?:checkbox|radio)$/.test(inputType(field) ?? '') &&
+      isVisible(field) &&
+      ONE_TIME_CODE.test([hintsOf(field), ...markupNames(field)].join(' ')),
+  );
+  return code && { code, submit: submitAmong(controlsAround(code, all)) };
 }

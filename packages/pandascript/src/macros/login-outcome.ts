@@ -1,8 +1,8 @@
 // Reads from the page that answered a login whether it let the user in.
 import { hasWords, isVisible, type PageRoot, queryAll, seenText, textOf, visibleText } from '@lp/core/readers';
-import { labelOf, markupNames } from '../elements/names.js';
+import { labelOf } from '../elements/names.js';
 import { squash } from '../text.js';
-import { findEntrance, findForm } from './login-form.js';
+import { findCodeForm, findEntrance, findForm } from './login-form.js';
 
 const LOG_OUT =
   /\b(?:(?:log|sign)[\s_-]?(?:out|off)|abmelden|ausloggen|d[ée]connexion|se déconnecter|cerrar sesi|uitloggen)|ログアウト|退出|выйти/i;
@@ -10,8 +10,6 @@ const REFUSAL =
   /\b(?:invalid|incorrect|wrong|denied|unauthori[sz]ed|forbidden|unsuccessful|suspended|locked|too many|try again|sorry|did(?: not|n['’]t) (?:work|match)|not recogni[sz]ed|(?:log|sign)[\s-]?in (?:failed|error)|authentication failed|failed to (?:log|sign)|bad (?:login|credentials|password)|unknown user|no such (?:user|account)|account (?:is|has been) (?:disabled|blocked)|(?:could not|couldn['’]t|cannot|unable to) (?:log|sign|find|verify)|falsch\w*|ungültig\w*|fehlgeschlagen|incorrect[aeo]s?|invalide|inválid[ao]|échec|errat[ao]|onjuist)\b/i;
 const GREETING =
   /\b(?:welcome|hello|hi,|dashboard|(?:my|your) (?:account|profile)|(?:logged|signed) in|willkommen|bienven\w+)/i;
-const ONE_TIME_CODE =
-  /one[\s-]?time|\b[th]?otp\b|\b(?:2fa|mfa)\b|two[\s-]?factor|(?:verification|authenticat\w+|security|\d-digit) code/i;
 const MESSAGES = '[role=alert], [class*=error], [id*=error], [class*=danger], .alert';
 /** A page with no more text than this is one message. */
 const SHORT_PAGE = 300;
@@ -23,9 +21,12 @@ export interface LoginFacts {
   hasChangedState: boolean;
   /** The page's own script sent the form, and the server took it. */
   wasTaken: boolean;
+  /** What was sent was the one-time code. */
+  wasCode?: boolean;
 }
 
-export type LoginOutcome = { isIn: true } | { isIn: false; why: string; says?: string; isFinal?: boolean };
+export type LoginOutcome =
+  { isIn: true } | { isIn: false; why: string; says?: string; isFinal?: boolean; wantsCode?: boolean };
 
 const textsOf = (root: PageRoot, selector: string): string[] =>
   queryAll(root, selector).flatMap((each) => squash(visibleText(each)) || []);
@@ -37,18 +38,17 @@ const hasWayOut = (root: PageRoot, { isHidden = false } = {}): boolean =>
       (isHidden || isVisible(each)) && LOG_OUT.test(`${labelOf(each) || textOf(each)} ${each.attribs.href ?? ''}`),
   );
 
-const asksForCode = (root: PageRoot): boolean =>
-  queryAll(root, 'input').some(
-    (field) =>
-      isVisible(field) &&
-      ONE_TIME_CODE.test([labelOf(field), field.attribs.autocomplete, ...markupNames(field)].join(' ')),
-  );
-
-export function loginOutcome(root: PageRoot, { username, hasChangedState, wasTaken }: LoginFacts): LoginOutcome {
+export function loginOutcome(
+  root: PageRoot,
+  { username, hasChangedState, wasTaken, wasCode }: LoginFacts,
+): LoginOutcome {
   const messages = textsOf(root, MESSAGES);
   if (findForm(root)?.password)
     return { isIn: false, why: 'The login form is still there after it was sent', says: messages[0] };
-  if (asksForCode(root)) return { isIn: false, why: 'The site asks for a one-time code', isFinal: true };
+  if (findCodeForm(root))
+    return wasCode
+      ? { isIn: false, why: 'The site still asks for a one-time code after one was sent', says: messages[0] }
+      : { isIn: false, why: 'The site asks for a one-time code', isFinal: true, wantsCode: true };
   if (hasWayOut(root)) return { isIn: true };
 
   const text = squash(seenText(root));

@@ -9,7 +9,7 @@ import type { ToolCallOptions, ToolContext } from '@lp/core/tools';
 import { httpError } from '../run/evidence.js';
 import { clip } from '../text.js';
 import { credentialsFor } from './credentials.js';
-import { findEntrance, findForm, type LoginForm } from './login-form.js';
+import { findCodeForm, findEntrance, findForm, type LoginForm } from './login-form.js';
 import { type LoginOutcome, loginOutcome } from './login-outcome.js';
 
 export interface LoginOptions extends ToolCallOptions {
@@ -25,17 +25,17 @@ async function stateOf(page: Page): Promise<string[]> {
   return values.flatMap(({ name, value }) => (/csrf|xsrf|flash|^_g/i.test(name) ? [] : `${name}=${value}`));
 }
 
-/** Sends the form, and throws unless the page that follows shows a sign of being logged in. */
-async function expectLogin(
+/** Sends the form, and reads from the page that follows whether it let the user in. */
+async function outcomeOf(
   send: () => Promise<void>,
   {
     currentPage,
     username,
-    secrets,
+    wasCode,
     signal,
     timeout,
-  }: CallOptions & { currentPage(): Promise<Page>; username: string; secrets: Secrets },
-): Promise<void> {
+  }: CallOptions & { currentPage(): Promise<Page>; username: string; wasCode?: boolean },
+): Promise<LoginOutcome | undefined> {
   const first = await currentPage();
   const before = await stateOf(first);
   const from = first.url;
@@ -58,17 +58,20 @@ async function expectLogin(
     ({ snapshot: { root, url } }) => {
       const { pathname, search } = new URL(url);
       const hasMovedOn = !visited.includes(pathname) && !/log-?in|sign-?in|error|fail|denied/i.test(pathname + search);
-      outcome = loginOutcome(root, { username, hasChangedState: hasNewValue || hasMovedOn, wasTaken });
+      outcome = loginOutcome(root, { username, hasChangedState: hasNewValue || hasMovedOn, wasTaken, wasCode });
       return outcome.isIn || outcome.isFinal || undefined;
     },
     { signal, timeout },
   );
-  if (!outcome || outcome.isIn) return;
-  const said = outcome.says ? `, and the page says ${JSON.stringify(clip(secrets.mask(outcome.says), 200))}` : '';
-  throw new LpError('verification_failed', `${outcome.why}${said}.`, {
-    hint: 'Check the user name and the password, which lp does not send a second time. If they are right, write the TYPE and CLICK steps, and an ASSERT.',
-    url: page.url,
-  });
+  return outcome;
+}
+
+function refusal({ why, says, wantsCode }: LoginOutcome & { isIn: false }, url: string, secrets: Secrets): LpError {
+  const said = says ? `, and the page says ${JSON.stringify(clip(secrets.mask(says), 200))}` : '';
+  const hint = wantsCode
+    ? 'Set LP_TOTP_SECRET or LP_<SITE>_TOTP_SECRET to the key of the authenticator app.'
+    : 'Check the credentials, which lp does not send a second time. If they are right, write the TYPE and CLICK steps, and an ASSERT.';
+  return new LpError('verification_failed', `${why}${said}.`, { hint, url });
 }
 
 /** Logs in on the current page. Each action is a tool call, so a recording holds the concrete steps. */
@@ -80,10 +83,11 @@ export async function logIn(
   const { signal, timeout } = options;
   const look = async <T>(find: (root: PageRoot) => T | undefined) =>
     waitInView(await currentPage(), ({ snapshot }) => find(snapshot.root), { signal, timeout });
+  let isAtCode = false;
   /** Finds the part anew for each action, as typing may have replaced the form. */
-  async function selectorOf(part: keyof LoginForm): Promise<string | undefined> {
+  async function selectorOf(part: keyof LoginForm | 'code'): Promise<string | undefined> {
     const { snapshot } = await viewOf(await currentPage(), { signal });
-    const element = findForm(snapshot.root)?.[part];
+    const element = { ...findCodeForm(snapshot.root), ...(isAtCode ? {} : findForm(snapshot.root)) }[part];
     return element && uniqueSelector(element, snapshot);
   }
   const missing = async (message: string) =>
@@ -93,10 +97,10 @@ export async function logIn(
     });
   const stuck = async (message: string) =>
     new LpError('verification_failed', message, {
-      hint: 'Check the user name, or write the steps of this login yourself.',
+      hint: 'Check the credentials, or write the steps of this login yourself.',
       url: (await currentPage()).url,
     });
-  async function fill(part: 'username' | 'password', value: string): Promise<string> {
+  async function fill(part: 'username' | 'password' | 'code', value: string): Promise<string> {
     const selector = await selectorOf(part);
     if (!selector) throw await stuck(`The ${part} field went away.`);
     await context.call('fill', { selector, value }, options);
@@ -129,6 +133,22 @@ export async function logIn(
   const field = await fill('password', typed.password);
   const { secrets } = context;
   const name = secrets.expand(typed.username, { keepUnknown: true });
-  await expectLogin(() => send(field), { currentPage, username: name, secrets, signal, timeout });
+  const { code } = typed;
+  const isOneForm = code && (await selectorOf('code'));
+  if (isOneForm) await fill('code', code);
+  const sending = { currentPage, username: name, signal, timeout };
+  let outcome = await outcomeOf(() => send(field), sending);
+  if (code && !isOneForm && !outcome?.isIn && outcome?.wantsCode) {
+    isAtCode = true;
+    if ((await look(findCodeForm))?.code.attribs.maxlength === '1')
+      throw await stuck('The site wants its one-time code in one box for each digit, which LOGIN cannot fill.');
+    const sendCode = async () => {
+      const codeField = await fill('code', code);
+      // Many forms send themselves on the last digit.
+      if (await selectorOf('code')) await send(codeField);
+    };
+    outcome = await outcomeOf(sendCode, { ...sending, wasCode: true });
+  }
+  if (outcome && !outcome.isIn) throw refusal(outcome, (await currentPage()).url, secrets);
   return context.secrets.mask(`Sent the login form as ${typed.username}. Page url: ${(await currentPage()).url}`);
 }
