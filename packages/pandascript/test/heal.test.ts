@@ -96,6 +96,12 @@ describe('with a fingerprint', () => {
       people(['Ann', 'Bob', 'Cat']),
       people(['Ann', 'Cat']),
     ],
+    [
+      'a picture with its name remains',
+      "CLICK '.by'",
+      '<div><a href="/ann" title="Ann"><img></a><p>Written by <a class="by" href="/ann">Ann</a></p></div>',
+      '<div><a href="/ann" title="Ann"><img></a><p>Written by </p></div>',
+    ],
     ['the one row is about someone else', "CLICK '.del'", people(['Ann']), people(['Bob'], 'x')],
     ['two fit', "CLICK '#save'", form(button('Save', 'id="save"')), form(button('Save') + button('Save'))],
     [

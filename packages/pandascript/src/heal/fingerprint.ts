@@ -85,12 +85,16 @@ export function formOf(element: PageElement, survey: Survey): string | undefined
   return form && formKeyOf(form, survey);
 }
 
-/** What tells an element from its peers: its name, and where that is shared its nearest landmark or its link too. */
+/** What tells an element from its peers: its name, and where that is shared its nearest landmark, its link, or whether it is only a picture. */
 export function signaturesOf(element: PageElement, survey: Survey): [name: string, ...details: string[]] {
   const name = survey.titleOf(element);
   const scope = survey.scopeOf(element);
   const { href } = attributesOf(element, survey);
-  const details = [`${scope && survey.landmarks(scope, element)[0]}`, ...(href ? [href] : [])];
+  const details = [
+    `${scope && survey.landmarks(scope, element)[0]}`,
+    ...(href ? [href] : []),
+    survey.countTexts(element) > 0 ? 'words' : 'no words',
+  ];
   return [digest(name), ...details.map((detail) => digest(`${name}\n${detail}`))];
 }
 
@@ -116,7 +120,9 @@ export function fingerprintOf(target: PageElement, survey: Survey): Fingerprint 
   const kind = kindOf(element);
   const name = survey.titleOf(element);
   const peers = survey.peers(kind, element.name).filter((peer) => !survey.contains(element, peer));
-  const twins = peers.filter((peer) => survey.titleOf(peer) === name);
+  const { id } = element.attribs;
+  // Of two fields with one id the first takes both labels, and the second would have its name if it were gone.
+  const twins = peers.filter((peer) => survey.titleOf(peer) === name || (!!id && peer.attribs.id === id));
   const taken = new Set(peers.flatMap((peer) => Object.entries(attributesOf(peer, survey)).map(String)));
 
   const { scope, anchor } = anchorOf(element, twins, survey);
