@@ -190,7 +190,7 @@ test.skipIf(!needs('chromium'))(
         html(`<h1>Broken shop</h1><img src="http://${headers.host}/pixel"><p>&lt;script&gt;x&lt;/script&gt;</p>`),
     };
     const { cwd, app } = await suite(
-      { 'a_test.md': "- Open {{base_url}}/ad\n- Verify '</td><script>' is visible" },
+      { 'a_test.md': "- Open {{base_url}}/ad\n- Verify '</td><script>' is visible\n- Type 'hunter2' into Code" },
       ['test'],
       { routes },
     );
@@ -207,7 +207,9 @@ test.skipIf(!needs('chromium'))(
         expect.anything(),
         expect.stringMatching(/passed\s+navigate\s+static/),
         expect.stringContaining("'</td><script>'"),
+        expect.stringMatching(/not run\s+Type into .?Code.?$/),
       ]);
+      expect(await page.locator('h1 + p').innerText()).toMatch(/^\d{4}-\d\d-\d\d \d\d:\d\d UTC/);
       expect(await page.frameLocator('iframe').locator('h1').innerText()).toBe('Broken shop');
       expect([await page.locator('script').count(), app.seen.length]).toEqual([0, requests]);
     } finally {

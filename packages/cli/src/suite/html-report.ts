@@ -3,6 +3,7 @@ import type { StepEvent } from '@lp/pandascript';
 import { escapeMarkup as text } from './markup.js';
 import {
   type FailurePage,
+  inWords,
   isFlaky,
   labelOf,
   type RanTest,
@@ -26,7 +27,7 @@ h2 { font-size: 1rem; margin: 1.25rem 0 .4rem; }
 .test > summary { padding: .5rem .75rem; cursor: pointer; }
 .test[open] > summary { background: var(--soft); border-bottom: 1px solid var(--line); }
 .test > div { padding: 0 .75rem .75rem; }
-.verdict { display: inline-block; min-width: 4.5rem; font-weight: 600; }
+.verdict { display: inline-block; min-width: 4.5rem; margin-right: .25rem; font-weight: 600; }
 .passed { color: var(--good); } .failed, .timeout { color: var(--bad); } .infra, .skipped { color: var(--warn); }
 .aside { opacity: .7; font-size: .875rem; }
 summary .aside { float: right; }
@@ -37,7 +38,7 @@ pre { background: var(--soft); padding: .5rem; margin: 0; max-height: 30rem; ove
 img, iframe { box-sizing: border-box; width: 100%; border: 1px solid var(--line); }
 iframe { height: 24rem; background: white; color-scheme: light; }`;
 
-const verdict = (word: string): string => `<span class="verdict ${word}">${word}</span>`;
+const verdict = (word: string): string => `<span class="verdict ${word}">${inWords(word)}</span>`;
 
 const table = (kind: string, head: string[], rows: string[][]): string =>
   `<table class="${kind}"><tr><th>${head.join('<th>')}${rows.map((cells) => `<tr><td>${cells.join('<td>')}`).join('\n')}</table>`;
@@ -63,13 +64,20 @@ function testBody({ end, steps, page }: RanTest): string {
     text(expected),
     text(actual),
   ]);
+  const notRun = (end.steps_not_run ?? []).map((step) => [
+    '',
+    '<span class="aside">not run</span>',
+    '',
+    '',
+    text(step),
+  ]);
+  const rows = [...steps.map(stepRow), ...notRun];
   return [
     `<p>${text(end.summary)}</p>`,
     end.error && `<p class="aside">${text(end.error.hint)}</p>`,
     end.test_url?.startsWith('https://') &&
       `<p><a href="${text(end.test_url)}">The run on ${text(end.provider)}</a></p>`,
-    steps.length > 0 &&
-      `<h2>Steps</h2>${table('steps', ['#', 'Status', 'Action', 'Engine', 'Remark'], steps.map(stepRow))}`,
+    rows.length > 0 && `<h2>Steps</h2>${table('steps', ['#', 'Status', 'Action', 'Engine', 'Remark'], rows)}`,
     checks && `<h2>Assertions</h2>${table('checks', ['Status', 'Assertion', 'Expected', 'Actual'], checks)}`,
     Object.keys(end.final_state).length > 0 &&
       `<h2>Stored values</h2><pre>${text(JSON.stringify(end.final_state, null, 2))}</pre>`,
@@ -91,6 +99,7 @@ function testSection(test: TestResult): string {
 export function htmlReportOf(suite: SuiteResult): string {
   const isQuiet = ({ verdict }: TestResult) => Number(verdict === 'passed' || verdict === 'skipped');
   const facts = [
+    `${new Date(suite.startedAt).toISOString().slice(0, 16).replace('T', ' ')} UTC`,
     suite.shard && `shard ${suite.shard}`,
     `${suite.tokens} model tokens`,
     suite.costUsd !== undefined && `$${suite.costUsd.toFixed(4)}`,

@@ -1,6 +1,6 @@
 // Result.md in BrowserBash's shape, for one run and for a suite.
 import type { RunEndEvent } from '@lp/pandascript';
-import { isFlaky, labelOf, type SuiteResult, seconds, summaryOf } from './result.js';
+import { inWords, isFlaky, labelOf, type SuiteResult, seconds, summaryOf } from './result.js';
 
 export const RESULT_HEADING = '# Result: ';
 
@@ -58,7 +58,7 @@ export function suiteMarkdown(suite: SuiteResult): string {
       ? [plain(labelOf(test)), 'skipped', '', '', test.reason]
       : [
           plain(labelOf(test)),
-          isFlaky(test) ? 'passed (flaky)' : test.verdict,
+          isFlaky(test) ? 'passed (flaky)' : inWords(test.verdict),
           seconds(test.end.duration_ms),
           test.end.engine,
           plain(test.end.summary),

@@ -38,6 +38,7 @@ export type TestResult = RanTest | SkippedTest;
 
 export interface SuiteResult {
   tests: TestResult[];
+  startedAt: number;
   durationMs: number;
   /** Of every attempt. */
   tokens: number;
@@ -58,9 +59,13 @@ export function totalsOf(tests: readonly TestResult[]): Record<TestResult['verdi
   return totals;
 }
 
+const WORDS: Record<string, string> = { infra: 'could not run', timeout: 'timed out' };
+
+/** A verdict or a status, for a person. */
+export const inWords = (verdict: string): string => WORDS[verdict] ?? verdict;
+
 /** Such as `3 passed, 1 failed in 2.0s`. */
 export function summaryOf({ tests, durationMs }: SuiteResult): string {
-  const words: Record<string, string> = { infra: 'could not run', timeout: 'timed out' };
   const counts = Object.entries(totalsOf(tests)).filter(([verdict, count]) => count > 0 || verdict === 'passed');
-  return `${counts.map(([verdict, count]) => `${count} ${words[verdict] ?? verdict}`).join(', ')} in ${seconds(durationMs)}`;
+  return `${counts.map(([verdict, count]) => `${count} ${inWords(verdict)}`).join(', ')} in ${seconds(durationMs)}`;
 }

@@ -138,7 +138,13 @@ export async function runSuite(found: readonly Cell[], flags: SuiteFlags, option
   const files = found.filter((_, index) => !shard || index % shard.count === shard.index - 1);
   const cells = files.flatMap((cell) => matrixViewport?.map((viewport) => ({ ...cell, viewport })) ?? cell);
   const concurrency = Math.max(1, Math.min(concurrencyOf(flags), cells.length));
-  const suite: SuiteResult = { tests: [], durationMs: 0, tokens: 0, shard: shard && `${shard.index}/${shard.count}` };
+  const suite: SuiteResult = {
+    tests: [],
+    startedAt,
+    durationMs: 0,
+    tokens: 0,
+    shard: shard && `${shard.index}/${shard.count}`,
+  };
   options.onEvent({
     type: 'suite_start',
     tests: files.length,

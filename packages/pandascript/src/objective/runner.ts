@@ -27,6 +27,10 @@ const CONTEXT_CLAUSES = 8;
 const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const whereOf = ({ place }: PlannedClause) => (place ? { line: place.line } : {});
 
+/** Until the field is found, nobody knows whether the value is a password. */
+const remarkOf = (clause: Clause): string =>
+  clause.verb === 'type' || clause.verb === 'set' ? `Type into ${describeElement(clause.element)}` : clause.text;
+
 export class PlanRun {
   readonly #bench: RunnerOptions & { performer: Performer };
   #summary: string | undefined;
@@ -48,6 +52,7 @@ export class PlanRun {
     try {
       for (const [index, clause] of this.plan.clauses.entries())
         await this.#runClause(clause, index).catch((error) => {
+          run.skip(this.plan.clauses.slice(index + 1).map(remarkOf));
           throw placed(toLpError(error), clause);
         });
     } finally {
@@ -92,10 +97,7 @@ export class PlanRun {
     const { run, performer, session } = this.#bench;
     // Once a model has had its say, the current page may be one that the user never chose.
     const isLed = this.#asked || this.#replayed;
-    // Until the field is found, nobody knows whether the value is a password.
-    const remark =
-      clause.verb === 'type' || clause.verb === 'set' ? `Type into ${describeElement(clause.element)}` : clause.text;
-    await run.step({ action: actionOfClause(clause), remark, ...where }, async (info) => {
+    await run.step({ action: actionOfClause(clause), remark: remarkOf(clause), ...where }, async (info) => {
       if (isLed && ('value' in clause || clause.verb === 'login' || clause.verb === 'dialog'))
         for (const secret of session.secrets.secretsIn(
           session.secrets.toPlaceholders(clause.text, { secretsOnly: true }),

@@ -48,6 +48,8 @@ export interface RunEndEvent extends RunDetails {
   final_state: Record<string, unknown>;
   duration_ms: number;
   steps_executed: number;
+  /** The steps of a `.lp` script, a Markdown test or an objective that came after the one that failed. */
+  steps_not_run?: string[];
   /** The dearest engine that the run needed. */
   engine: EngineName;
   assertions?: { passed: number; failed: number; details: Assertion[] };

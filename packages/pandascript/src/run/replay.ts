@@ -133,6 +133,7 @@ export async function replay(entries: readonly Entry[], options: ReplayOptions, 
       await playEntry(entry, options, { healer, lines, later: clausesAfter(entries, index, lines) });
       if (index === entries.length - 1) await refuseErrorPage(await context.page(), run);
     } catch (thrown) {
+      run.skip(entries.slice(index + 1).map(remarkOf));
       throw new ScriptError(toLpError(thrown), entry);
     }
 }

@@ -36,6 +36,7 @@ export class Run {
   readonly #assertions: Assertion[] = [];
   readonly #details: RunDetails = { provider: 'local' };
   #steps = 0;
+  #notRun: string[] = [];
   #dearest: EngineName = 'static';
   #ending: RunEndEvent | undefined;
 
@@ -90,6 +91,11 @@ export class Run {
     Object.assign(this.#details, details);
   }
 
+  /** Notes the steps that a failure kept from running. */
+  skip(steps: string[]): void {
+    this.#notRun = steps;
+  }
+
   sawEngine(engine: EngineName): void {
     if (ENGINES.indexOf(engine) > ENGINES.indexOf(this.#dearest)) this.#dearest = engine;
   }
@@ -123,6 +129,7 @@ export class Run {
       steps_executed: this.#steps,
       ...this.#details,
       ...(this.#details.test_url && { test_url: masked(this.#details.test_url) }),
+      ...(error && this.#notRun.length > 0 && { steps_not_run: masked(this.#notRun) }),
       engine: this.#dearest,
       ...(details.length > 0 && { assertions: { passed, failed: details.length - passed, details } }),
       ...(error && {
