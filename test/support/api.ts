@@ -44,11 +44,15 @@ export function apiOf(name: string) {
     return declarations.get(symbol);
   }
 
+  // A file that exports nothing declares globals.
+  const symbolsOf = (file) =>
+    ts.isExternalModule(file)
+      ? checker.getExportsOfModule(checker.getSymbolAtLocation(file))
+      : [...file.locals.values()];
   const byName = (a, b) => a.name.localeCompare(b.name, 'en');
   const entries = files.map(([path, file]) => ({
     specifier: `@lp/${name}${path.slice(1)}`,
-    exports: checker
-      .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)))
+    exports: symbolsOf(program.getSourceFile(file))
       .map((symbol) => ({ name: symbol.name, declaration: add(symbol) }))
       .sort(byName),
   }));
