@@ -23,7 +23,7 @@ function examplesOf(file) {
 const patternOf = (output) =>
   new RegExp(`^${output.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/…\n?/g, '[\\s\\S]*')}$`);
 
-test.skipIf(!needs('chromium') || !needs('bash')).each(['README.md', 'apps/docs/guide/tutorial.md'])(
+test.skipIf(!needs('chromium') || !needs('bash')).each(['README.md', 'apps/docs/index.md', 'apps/docs/guide/tutorial.md'])(
   '%s',
   async (file) => {
     const cwd = tempDir();

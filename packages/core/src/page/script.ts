@@ -1,27 +1,36 @@
 import { LpError } from '@lp/base/errors';
 
 /**
- * Runs in the page. A script is tried as a program first, whose last expression is its value. One that uses
- * top-level `await` or `return` is not a program, and runs as the body of an async function.
+ * Runs in the page, so it uses nothing outside itself. A script is tried as a program first, whose last expression is
+ * its value. One that uses top-level `await` or `return` is not a program, and runs as the body of an async function.
  */
-const RUNNER = `(source) => {
-  const run = (0, eval);
-  const compiles = (text) => {
-    try { run('throw 0;' + text); } catch (thrown) { return thrown === 0; }
+function runScript(source: string): unknown {
+  /** How many of the last places where a statement may start are tried as the start of the result. */
+  const LAST_STATEMENTS = 40;
+  const run: (text: string) => unknown = Reflect.get(globalThis, 'eval');
+  const compiles = (text: string) => {
+    try {
+      run(`throw 0;${text}`);
+    } catch (thrown) {
+      return thrown === 0;
+    }
   };
-  const literal = /^\\s*(\\{[^]*\\}|(async\\s+)?function\\s*\\([^]*\\})\\s*$/.test(source) && '(' + source + '\\n)';
-  if (literal && compiles(literal)) return run(literal);
-  if (!/\\bawait\\s*[([]/.test(source) && compiles(source)) return run(source);
-  const text = source.replace(/[\\s;]+$/, '');
-  const starts = [0, ...[...text.matchAll(/[;}\\n]/g)].map((match) => match.index + 1).slice(-40)];
-  const wrap = (body) => '(async () => {' + body + '\\n})()';
-  const bodies = starts.map((at) => [text.slice(0, at), 'return (' + text.slice(at) + '\\n)']);
-  const body = bodies.find(([head, tail]) => compiles(wrap(head)) && compiles(wrap(head + '\\n' + tail)));
-  return run(wrap(body ? body.join('\\n') : text));
-}`;
+  const isLiteral = /^\s*(\{.*\}|(async\s+)?function\s*\(.*\})\s*$/s.test(source);
+  if (isLiteral && compiles(`(${source}\n)`)) return run(`(${source}\n)`);
+  if (!/\bawait\s*[([]/.test(source) && compiles(source)) return run(source);
+  const text = source.replace(/[\s;]+$/, '');
+  const starts = [...text.matchAll(/[;}\n]/g)].map((match) => match.index + 1).slice(-LAST_STATEMENTS);
+  const wrap = (body: string) => `(async () => {${body}\n})()`;
+  const returningFrom = (at: number) => wrap(`${text.slice(0, at)}\nreturn (${text.slice(at)}\n)`);
+  const start = [0, ...starts].find((at) => compiles(wrap(text.slice(0, at))) && compiles(returningFrom(at)));
+  return run(start === undefined ? wrap(text) : returningFrom(start));
+}
+
+/** Compilers such as tsx wrap each named function in a call of their own `__name`, which a page lacks. */
+const withoutHelpers = (expression: string): string => `((__name) => ${expression})((fn) => fn)`;
 
 /** An expression that runs a user's script in the page, and gives its value. */
-export const scriptExpression = (script: string): string => `(${RUNNER})(${JSON.stringify(script)})`;
+export const scriptExpression = (script: string): string => withoutHelpers(`(${runScript})(${JSON.stringify(script)})`);
 
 /** An expression that tells whether a user's script gives a truthy value. A function is called. */
 export const truthExpression = (script: string): string =>
@@ -50,6 +59,6 @@ export function callOf(fn: (argument: never) => unknown, argument: unknown): str
   const isMethod = /^(?:async\s+)?(?!function\b|async\b)[\w$]+\s*\(/.test(source);
   const callee = isMethod ? `Object.values({${source}\n})[0]` : `(${source}\n)`;
   const json = JSON.stringify(argument, checkArgumentValue);
-  // Compilers such as tsx wrap each named function in a call of their own `__name`.
-  return `((__name) => ${callee}(${json === undefined ? '' : `JSON.parse(${JSON.stringify(json)})`}))((fn) => fn)`;
+  const given = json === undefined ? '' : `JSON.parse(${JSON.stringify(json)})`;
+  return withoutHelpers(`${callee}(${given})`);
 }
