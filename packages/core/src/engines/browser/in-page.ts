@@ -145,8 +145,15 @@ function createAgent(
   const { contains } = Node.prototype;
   const toJson = JSON.stringify;
   const handles = new WeakMap<Node, number>();
-  let nodes = new Map<number, Node>();
   let next: number | undefined;
+  /** The nodes of the last snapshot, and their handles. Most pages are read once, so `handles` is filled only on need. */
+  let last = { nodes: [] as Node[], numbers: [] as number[], isIndexed: true };
+
+  function handleOf(node: Node): number | undefined {
+    if (!last.isIndexed) for (const [at, each] of last.nodes.entries()) handles.set(each, last.numbers[at] as number);
+    last.isIndexed = true;
+    return handles.get(node);
+  }
 
   function stringify(value: unknown): string | undefined {
     // Old libraries give arrays a toJSON that returns text.
@@ -160,17 +167,23 @@ function createAgent(
   }
 
   function serialize(base: number, styles: boolean): string {
+    const isFirst = next === undefined;
     next ??= base;
-    nodes = new Map();
+    const nodes: Node[] = [];
+    const numbers: number[] = [];
     const wire: WireNode[] = [];
     const hovered = [...all(':hover')].pop();
     const topLayer = new Set(all(':modal, :popover-open'));
     let focused = focusOf(document);
     while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
-    const stack: [node: Node, parent: number, style?: CSSStyleDeclaration][] = [[document, -1]];
-    for (let item = stack.pop(); item; item = stack.pop()) {
-      let [node, parent, inherited] = item;
-      const handle = handles.get(node) ?? next++;
+    // This runs cold in each document, where taking tuples apart would double its cost.
+    const stack: Node[] = [document];
+    const parents = [-1];
+    const computed: (CSSStyleDeclaration | undefined)[] = [];
+    for (let node = stack.pop(); node; node = stack.pop()) {
+      const parent = parents.pop() as number;
+      let inherited = styles ? computed[parent] : undefined;
+      const handle = (isFirst ? undefined : handleOf(node)) ?? next++;
       const index = wire.length;
       const type = typeOf(node);
       if (type === 3 || type === 4) wire.push([parent, handle, '#text', (node as Text).data]);
@@ -186,9 +199,9 @@ function createAgent(
         const live = readLive(element, name);
         if (element === focused && element !== document.body) live.focused = true;
         if (element === hovered) live.hovered = true;
-        if (topLayer.has(element)) live.topLayer = true;
+        if (topLayer.size > 0 && topLayer.has(element)) live.topLayer = true;
         const form = listed.has(name) && (element as HTMLInputElement).form;
-        if (form && !contains.call(form, element)) live.form = handles.get(form);
+        if (form && !contains.call(form, element)) live.form = numbers[nodes.lastIndexOf(form)];
         const names = getAttributeNames.call(element);
         const listeners = listenersOf(element, names);
         if (listeners?.length) live.listeners = listeners;
@@ -200,12 +213,20 @@ function createAgent(
         wire.push([parent, handle, (prefixes[namespaceOf(element)] ?? '') + name, pairs, live]);
         const inner =
           name === 'template' && element instanceof HTMLTemplateElement ? element.content : shadowOf(element);
-        if (inner) stack.push([inner, index, inherited]);
+        if (inner) {
+          stack.push(inner);
+          parents.push(index);
+        }
       }
-      handles.set(node, handle);
-      nodes.set(handle, node);
-      for (let child = lastChildOf(node); child; child = previousOf(child)) stack.push([child, index, inherited]);
+      nodes.push(node);
+      numbers.push(handle);
+      if (styles) computed.push(inherited);
+      for (let child = type === 3 ? null : lastChildOf(node); child; child = previousOf(child)) {
+        stack.push(child);
+        parents.push(index);
+      }
     }
+    last = { nodes, numbers, isIndexed: false };
     return stringify(wire) as string;
   }
 
@@ -243,8 +264,8 @@ function createAgent(
     pendingWork,
     serialize,
     stringify,
-    handleOf: (node) => handles.get(node),
-    nodeOf: (id) => nodes.get(id),
+    handleOf,
+    nodeOf: (handle) => last.nodes[last.numbers.indexOf(handle)],
   };
 }
 

@@ -22,18 +22,13 @@ import type { StateSync } from './state-sync.js';
 import type { TabPool } from './tab-pool.js';
 import { type Egress, Traffic } from './traffic.js';
 import type { ChromiumSettings, ChromiumTab, Commit, PlaywrightHandles, TabHost, Visit } from './types.js';
+import { Visits } from './visits.js';
 import { watchForSpin } from './watchdog.js';
 
 const CLOSE_MS = 5000;
 const CLOSE_GRACE_MS = 20;
 /** A page that takes longer to stop is spinning, and its tab is closed. */
 const RETIRE_MS = 1000;
-const EMPTY_DOCUMENT = {
-  status: 200,
-  headers: { 'content-type': 'text/html' },
-  bytes: new Uint8Array(),
-  isPrivate: false,
-};
 
 /** What the tabs of one context share. */
 export interface TabContext extends Omit<PlaywrightHandles, 'page'> {
@@ -59,17 +54,15 @@ export class Tab implements ChromiumTab {
   readonly #activity: Activity;
   readonly #navigations: Navigations;
   readonly #nodes: FrameNodes;
+  readonly #visits: Visits;
   readonly #settling: Settling;
   readonly #downloads = new Set<Promise<void>>();
   /** Aborted when the tab is lost or closed. */
   readonly #life = new AbortController();
   readonly #stopListening: () => void;
   #documents = 0;
-  #seeding = false;
   /** That cannot be undone, so the tab is not lent again. */
   #routesSockets = false;
-  #sessionSeeded = false;
-  #dropPrelude: (() => Promise<unknown>) | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(channel: Channel, shared: TabContext, host: TabHost, tenure: Tenure) {
@@ -85,6 +78,7 @@ export class Tab implements ChromiumTab {
     this.traffic = new Traffic(shared.egress, host, channel, this);
     this.#activity = new Activity(channel, (url) => this.traffic.replay?.holds(url) ?? false);
     this.#navigations = new Navigations(page, this.traffic, (commit) => this.#commit(commit));
+    this.#visits = new Visits(channel, this.#navigations, shared, host.sessionStorage);
     this.#nodes = new FrameNodes(channel);
     this.#settling = new Settling(page, this.#activity, this.#nodes, () => signal.aborted);
     report(page, host, this.traffic, () => Boolean(shared.settings.headed) && !host.inCall());
@@ -127,8 +121,9 @@ export class Tab implements ChromiumTab {
   #commit(commit: Commit): void {
     this.#activity.committed();
     this.traffic.committed(commit.url);
+    if (this.#visits.isSeeding) return;
     this.#documents++;
-    if (!this.#seeding) this.#host.committed(commit);
+    this.#host.committed(commit);
   }
 
   /** For a tab that already shows a page. */
@@ -144,7 +139,7 @@ export class Tab implements ChromiumTab {
     const status = await this.#page
       .evaluate<number>("performance.getEntriesByType('navigation')[0].responseStatus")
       .catch(() => 0);
-    this.#sessionSeeded = true;
+    this.#visits.adopt();
     this.#commit({ url: this.url, status: status || 200, headers: {} });
   }
 
@@ -178,67 +173,20 @@ export class Tab implements ChromiumTab {
     const stop = (): void => void this.#channel.session.send('Page.stopLoading').catch(() => {});
     signal.addEventListener('abort', stop);
     try {
-      await unlessAborted(this.#goto(visit, signal), this.#life.signal);
+      if (visit.replay?.hasSockets) {
+        this.#routesSockets = true;
+        const carrying = carrySockets(this.#page, this.#activity, (url) => this.traffic.replay?.socket(url));
+        await unlessAborted(carrying, this.#life.signal);
+      }
+      await unlessAborted(this.#visits.go(visit, signal), this.#life.signal);
+      if (visit.document?.answersWrite) await this.traffic.keep(visit);
     } finally {
       signal.removeEventListener('abort', stop);
     }
   }
 
-  async #goto(visit: Visit, signal: AbortSignal): Promise<void> {
-    const { session } = this.#channel;
-    const hasForeignHistory = this.#documents === 0 && this.#page.url() !== 'about:blank';
-    await this.takeState();
-    if (visit.document) await this.#shared.interceptor.enable();
-    const seeded = await this.#seedStorage(visit.url);
-    if (seeded) await this.#startHistoryAnew();
-    if (visit.replay?.hasSockets) {
-      this.#routesSockets = true;
-      await carrySockets(this.#page, this.#activity, (url) => this.traffic.replay?.socket(url));
-    }
-    const { top, frames } = visit.replay?.prelude ?? {};
-    const dropTop = await this.#runInNewDocuments(top);
-    this.#dropPrelude = await this.#runInNewDocuments(frames);
-    try {
-      signal.throwIfAborted();
-      await this.#navigations.go(visit);
-    } finally {
-      void dropTop?.();
-    }
-    if (hasForeignHistory) await session.send('Page.resetNavigationHistory').catch(() => {});
-    if (visit.document?.answersWrite) await this.traffic.keep(visit);
-  }
-
-  /** Leaves the one blank entry that a new tab has. */
-  async #startHistoryAnew(): Promise<void> {
-    await this.#page.goto('about:blank');
-    await this.#channel.session.send('Page.resetNavigationHistory').catch(() => {});
-  }
-
-  /** Gives a function that ends it. */
-  async #runInNewDocuments(source: string | undefined): Promise<(() => Promise<unknown>) | undefined> {
-    if (!source) return undefined;
-    const { session } = this.#channel;
-    const { identifier } = await session.send('Page.addScriptToEvaluateOnNewDocument', { source });
-    return () => session.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }).catch(() => {});
-  }
-
-  async dropPrelude(): Promise<void> {
-    await this.#dropPrelude?.();
-    this.#dropPrelude = undefined;
-  }
-
-  async #seedStorage(url: string): Promise<boolean> {
-    const session = this.#sessionSeeded ? undefined : this.#host.sessionStorage;
-    this.#sessionSeeded = true;
-    this.#seeding = true;
-    try {
-      return await this.#shared.sync.pushStorage(this.#page, url, session, async (origin) => {
-        await this.#shared.interceptor.enable();
-        await this.#navigations.go({ url: `${origin}/.lp-storage`, document: EMPTY_DOCUMENT });
-      });
-    } finally {
-      this.#seeding = false;
-    }
+  dropPrelude(): Promise<void> {
+    return this.#visits.dropPrelude();
   }
 
   reached(state: 'domcontentloaded' | 'load'): Promise<void> {
