@@ -1,4 +1,5 @@
 import type { EventEmitter } from 'node:events';
+import { sleep } from '@lp/base/time';
 import type { CDPSession, Page } from 'playwright-core';
 
 /** A tab of Chromium, as lp reaches it. It can serve one `Tab` after another. */
@@ -20,4 +21,16 @@ export function listenersFromNow({ page, session }: Channel): () => void {
       for (const { name, listener } of listenersOf(emitter))
         if (!before.has(listener)) emitter.off(name, listener as () => void);
   };
+}
+
+const COMMIT_MS = 2000;
+const RETRY_MS = 20;
+
+/** For a moment after a commit, Chromium refuses what concerns the tab's history. Undefined if it goes on refusing. */
+export async function onceCommitted<Result>(send: () => Promise<Result>): Promise<Result | undefined> {
+  for (const end = Date.now() + COMMIT_MS; Date.now() < end; await sleep(RETRY_MS)) {
+    const result = await send().catch(() => undefined);
+    if (result) return result;
+  }
+  return undefined;
 }

@@ -2,7 +2,7 @@ import { type LpError, toLpError } from '@lp/base/errors';
 import type { HeaderMap, Initiator, NetRequest, Network } from '@lp/net/types';
 import { withoutFragment } from '@lp/net/url';
 import type { CDPSession } from 'playwright-core';
-import type { Channel } from './channel.js';
+import { type Channel, onceCommitted } from './channel.js';
 import type { Decision, Login, Owner, Paused } from './interceptor.js';
 import { relay } from './relay.js';
 import type { ChromiumTab, Replay, TabHost, Visit } from './types.js';
@@ -117,7 +117,7 @@ export class Traffic implements Owner {
 
   /** The id of the history entry that the tab shows, or is on its way back to. */
   async #entry(): Promise<number | undefined> {
-    const history = await this.#session.send('Page.getNavigationHistory').catch(() => undefined);
+    const history = await onceCommitted(() => this.#session.send('Page.getNavigationHistory'));
     return history?.entries[history.currentIndex]?.id;
   }
 

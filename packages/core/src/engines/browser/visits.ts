@@ -1,5 +1,5 @@
 import type { WebStorage } from '../storage.js';
-import type { Channel } from './channel.js';
+import { type Channel, onceCommitted } from './channel.js';
 import type { Interceptor } from './interceptor.js';
 import type { Navigations } from './navigations.js';
 import type { StateSync } from './state-sync.js';
@@ -69,7 +69,7 @@ export class Visits {
 
   async #resetHistory(): Promise<void> {
     this.#hasForeignHistory = false;
-    await this.#channel.session.send('Page.resetNavigationHistory').catch(() => {});
+    await onceCommitted(() => this.#channel.session.send('Page.resetNavigationHistory'));
   }
 
   async #runInNewDocuments(source: string | undefined): Promise<Undo | undefined> {
