@@ -89,12 +89,6 @@ export class Layout {
     this.tree.marks.add(element, Stale.Itself);
   }
 
-  /** Goes up whenever a box may have moved or changed size, other than by scrolling. */
-  get version(): number {
-    this.update();
-    return this.geometry.pass;
-  }
-
   /** Runs `read`, which asks nothing but this aspect of this element. That may spare the layout of the document. */
   reading<Result>(element: PageElement, aspect: Aspect, read: () => Result): Result {
     if ((aspect !== 'width' && aspect !== 'size') || this.probesLeft <= 0) return read();

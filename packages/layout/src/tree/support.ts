@@ -19,7 +19,7 @@ export const RIGHT_TO_LEFT_TEXT: Lack = { feature: 'direction: rtl', affects: 'c
 const FIRST_PARTS = ['first-letter', 'first-line'] as const;
 const leavesPlane = (list: unknown): boolean => list === '3d';
 
-export const UNSUPPORTED: readonly Rule[] = [
+const UNSUPPORTED: readonly Rule[] = [
   { property: 'display', affects: 'size', applies: ({ display }) => !KNOWN_DISPLAYS.test(display) },
   { property: 'writing-mode', affects: 'size', applies: ({ writingMode }) => writingMode !== 'horizontal-tb' },
   {
