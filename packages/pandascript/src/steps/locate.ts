@@ -78,8 +78,10 @@ export function elementsIn(scope: Scope): PageElement[] {
 function containerTiers(scope: Scope, name: string, kind: ElementKind, pool: Tier): Tier[] {
   const { exact, same, counted, part } = nameTests(name);
   const texts = (test: NameTest) => innermost(elementsWithText(scope, part).filter((each) => test(visibleText(each))));
-  const holding = (test: NameTest) => () =>
-    innermost(pool().filter((each) => texts(test).some((text) => text === each || isInside(text, each))));
+  const holding = (test: NameTest) => () => {
+    const found = texts(test);
+    return innermost(pool().filter((each) => found.some((text) => text === each || isInside(text, each))));
+  };
   const around = (test: NameTest) => () => [...new Set(texts(test).flatMap((text) => itemAround(text) ?? []))];
   const named = [exact, same, counted].map((test) => by(pool, labelOf, test));
   if (kind === 'item') return [around(same), around(part)];
