@@ -259,6 +259,13 @@ describe('main', () => {
     );
   });
 
+  test.each([
+    ['footnotes', '<div class=footnotes>1 Own</div>'],
+    ['long contents', `<div class=toc>${'<div><a href=/a>Own chapter</a></div>'.repeat(60)}</div>`],
+  ])('keeps %s that follow the prose', async (_, part) => {
+    expect(await markdown(`<div><div><h1>Guide</h1>${prose('A')}</div>${part}</div>`, { main: true })).toContain('Own');
+  });
+
   test.each(['main', 'div'])('prefers a short %s to a long footer', async (name) => {
     const page = `<${name}><h1>Modules</h1><a href=/a>winreg</a></${name}><div class=footer>${prose('Legal')}</div>`;
     expect(await markdown(page, { main: true, linkTargets: false })).toBe('# Modules\n\nwinreg');

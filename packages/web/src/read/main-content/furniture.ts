@@ -45,6 +45,10 @@ function namesOf({ element: { name, attribs } }: Box): string {
     .toLowerCase();
 }
 
+export const isFootnotes = (box: Box): boolean =>
+  /(?:^| )(?:foot|end)notes(?: |$)/.test(namesOf(box)) || box.element.attribs.role === 'doc-endnotes';
+export const isContents = (box: Box): boolean => /^(?:toc|toctree wrapper)(?: |$)/.test(namesOf(box));
+
 /** Whether its text begins with a heading. */
 function isHeaded(box: Box): boolean {
   const first = box.children.find(({ text }) => text > 0);

@@ -5,7 +5,7 @@ import { normalizeSpaces, textOf, titleOf } from '../text.js';
 import { renderedChildren } from '../visibility.js';
 import { documentOf, isElement, tokensOf } from '../walk.js';
 import { type Box, filterBoxes, findBox, isMain, keepBoxes, measure } from './boxes.js';
-import { isAround, isIntruder, LEAST_PROSE } from './furniture.js';
+import { isAround, isContents, isFootnotes, isIntruder, LEAST_PROSE } from './furniture.js';
 
 /** A child with this share of its parent's prose is taken for the whole of it. */
 const DOMINANT_SHARE = 0.8;
@@ -39,13 +39,23 @@ function leavesTitle(parent: Box, child: Box, title: PageElement | undefined): b
   return opening.some((box) => box !== child && findBox(box, ({ element }) => element === title));
 }
 
+/** Whether going down to `child` would leave behind footnotes, or the contents that are most of what a page says. */
+const leavesOwnPart = (parent: Box, child: Box): boolean =>
+  parent.children.some((box) => box !== child && (isFootnotes(box) || (isContents(box) && box.text > child.text)));
+
 /** Goes down to the smallest box that holds the prose. */
 function narrow(region: Box, title: PageElement | undefined): Box {
   let article = region;
   for (let box = region; ; ) {
     const most = box.children.reduce((prose, child) => Math.max(prose, child.prose), 1);
     const best = box.children.find(({ prose }) => prose === most);
-    if (!best || TEXT_ELEMENTS.test(best.element.name) || !isWholeOf(box, best) || leavesTitle(box, best, title))
+    if (
+      !best ||
+      TEXT_ELEMENTS.test(best.element.name) ||
+      !isWholeOf(box, best) ||
+      leavesTitle(box, best, title) ||
+      leavesOwnPart(box, best)
+    )
       return article;
     box = best;
     if (!/^(?:tbody|tr|table)$/.test(box.element.name)) article = box;
