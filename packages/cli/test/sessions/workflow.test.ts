@@ -29,8 +29,9 @@ test('a workflow that cannot start says why, before any browser does', async () 
     ...LABELS,
     'login.ts': login('http://127.0.0.1:9'),
     'syntax.ts': 'export default 1;\nconst = 2;',
+    'plain.ts': 'throw new Error("It ran.");',
     'none.ts': 'export default 1;',
-    'import.ts': "import x from 'not-installed';\nx();",
+    'import.ts': "import x from 'not-installed';\nexport default x();",
   });
   const stderrOf = async (args, env = { LP_SHOP_PASSWORD: 'x1y2z3' }) => {
     const { code, stderr } = await run(['run', ...args, '--chrome', 'absent'], { env });
@@ -43,6 +44,7 @@ test('a workflow that cannot start says why, before any browser does', async () 
   expect(await stderrOf(['login.ts', ...PARAMS], {})).toContain('LP_SHOP_PASSWORD is not set');
   expect(await stderrOf(['login.ts', '--params', '{user}'])).toContain('--params is not valid JSON');
   expect(await stderrOf(['syntax.ts'])).toContain('syntax.ts:2');
+  expect(await stderrOf(['plain.ts'])).toContain('no workflow as its default export');
   expect(await stderrOf(['none.ts'])).toContain('no workflow as its default export');
   expect(await stderrOf(['import.ts'])).toContain("Cannot find module 'not-installed'");
 });

@@ -107,11 +107,11 @@ export class Journal<Settings> {
       if (parsed?.writer) writers.add(parsed.writer);
       isCut ||= !parsed || parsed.size > outputSize;
       if (isCut) continue;
+      if (parsed.version > VERSION)
+        throw new LpError('bad_file', `A newer lp began the crawl into ${this.#output ?? this.#path}.`, {
+          hint: 'Resume it with that version.',
+        });
       if ('version' in parsed && 'settings' in parsed) {
-        if (parsed.version > VERSION)
-          throw new LpError('bad_file', `A newer lp began the crawl into ${this.#output ?? this.#path}.`, {
-            hint: 'Resume it with that version.',
-          });
         past = { steps: [], writers, counts: {}, ...past, settings: parsed.settings };
       } else if (past && 'size' in parsed) {
         const entry: Entry = parsed;
