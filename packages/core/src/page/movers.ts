@@ -1,3 +1,4 @@
+import { type Deferred, deferred, within } from '@lp/base/time';
 import type { DocumentSource } from '@lp/web/engine/contract';
 import { templateOf } from './template.js';
 
@@ -6,6 +7,9 @@ const MOVES = 3;
 /** One in so many of those tries `dom` again. */
 const RETRY_EVERY = 20;
 const KEPT_TEMPLATES = 1000;
+/** So many of a site's first pages go ahead. The others wait for what becomes of them, for this long at most. */
+const SCOUTS = 4;
+const SCOUTING_MS = 1500;
 
 interface Run {
   reason: string;
@@ -17,15 +21,35 @@ interface Run {
 export class Movers {
   readonly #runs = new Map<string, Run>();
 
+  /** By origin. */
+  readonly #scouting = new Map<string, { pages: number; isOver: Deferred<void> }>();
+
+  /** Keeps a crowd of a site's first pages from all running on `dom` only to move. */
+  async awaitScouts({ url }: DocumentSource): Promise<void> {
+    const { origin } = new URL(url);
+    const scouting = this.#scouting.get(origin) ?? { pages: 0, isOver: deferred() };
+    if (this.#scouting.size >= KEPT_TEMPLATES) this.#scouting.clear();
+    this.#scouting.set(origin, scouting);
+    if (++scouting.pages <= SCOUTS) return;
+    await within(SCOUTING_MS, scouting.isOver.promise);
+    scouting.isOver.resolve();
+  }
+
+  #endScouting({ url }: DocumentSource): void {
+    this.#scouting.get(new URL(url).origin)?.isOver.resolve();
+  }
+
   moved(source: DocumentSource, reason: string): void {
     const template = templateOf(source);
     const { moves = 0, skipped = 0 } = this.#runs.get(template) ?? {};
     if (this.#runs.size >= KEPT_TEMPLATES) this.#runs.clear();
     this.#runs.set(template, { reason, moves: moves + 1, skipped });
+    if (moves + 1 >= MOVES) this.#endScouting(source);
   }
 
   /** A page came to rest on `dom`. */
   stayed(source: DocumentSource): void {
+    this.#endScouting(source);
     if (this.#runs.size > 0) this.#runs.delete(templateOf(source));
   }
 

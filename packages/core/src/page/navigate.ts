@@ -89,6 +89,7 @@ export async function show(tab: Tab, fetched: Fetched, signal: AbortSignal, plac
     return visit(tab, again, signal, placement);
   }
 
+  if (tab.hooks.isBrief && !tab.hooks.needsChromium && !state.isPinned) await context.movers.awaitScouts(source);
   const foreseen = tab.hooks.needsChromium ?? context.movers.reasonFor(source);
   // If Chromium cannot start, the light engines find out whether the page needs it.
   if (foreseen && !tab.hooks.skipsScripts?.(fetched) && (await context.chromium().catch(() => undefined))) {

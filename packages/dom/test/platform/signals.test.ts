@@ -36,6 +36,11 @@ test.each([
     'BroadcastChannel',
   ],
   ['media is awaited', 'new Audio("/a.mp3").onloadedmetadata = () => {}', 'audio or video'],
+  [
+    'content follows from the pixels of text',
+    'const pen = document.createElement("canvas").getContext("2d"); pen.fillText("Owl", 2, 12); out.textContent = pen.getImageData(0, 0, 9, 9).data.some(Boolean)',
+    'read a canvas',
+  ],
   ['a missing method is called', 'try { document.caretRangeFromPoint(1, 1) } catch {}', 'caretRangeFromPoint'],
   ['a missing built-in is tested for', 'out.textContent = typeof Temporal', 'Temporal'],
 

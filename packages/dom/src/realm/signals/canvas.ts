@@ -4,7 +4,7 @@ import { ask, parseJson } from '../bridge.js';
 import { behaviour } from '../dom/elements/behaviour.js';
 import { interfaces, memo, peek } from '../dom/idl.js';
 import type { Element } from '../dom/nodes/element.js';
-import { queueTask } from '../tasks.js';
+import { changeCount, queueTask } from '../tasks.js';
 import { moveUpFor, noteLackOf } from './beyond.js';
 import { unsupportedObject } from './unsupported.js';
 
@@ -49,10 +49,16 @@ export class ImageData {
 
 const drawn = new WeakMap<object, 'text' | 'more'>();
 
-/** Text alone is drawn to test for fonts, as WordPress does for emoji. Its pixels differ from machine to machine anyway. */
+/**
+ * Text alone is drawn to test for fonts, as WordPress does for emoji. Its pixels differ from machine to machine anyway.
+ * A script that goes on to change content is no such test.
+ */
 function readPixels(context: object): void {
-  if (drawn.get(context) === 'text') noteLackOf('canvas.getImageData');
-  else if (drawn.has(context)) moveUpFor('canvas.getImageData');
+  if (drawn.get(context) === 'text') {
+    noteLackOf('canvas.getImageData');
+    const before = changeCount();
+    void Promise.resolve().then(() => changeCount() !== before && moveUpFor('canvas.getImageData'));
+  } else if (drawn.has(context)) moveUpFor('canvas.getImageData');
 }
 
 const paint = () => ({ addColorStop() {}, setTransform() {} });
