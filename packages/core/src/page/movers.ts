@@ -9,7 +9,7 @@ const RETRY_EVERY = 20;
 const KEPT_TEMPLATES = 1000;
 /** So many of a site's first pages go ahead. The others wait for what becomes of them, for this long at most. */
 const SCOUTS = 4;
-const SCOUTING_MS = 1500;
+const SCOUTING_MS = 3000;
 
 interface Run {
   reason: string;
