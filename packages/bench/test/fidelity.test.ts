@@ -58,7 +58,7 @@ describe.skipIf(!needs('chromium'))('lp-bench fidelity', () => {
     const site = await serve({
       '/plain': html('<p>same</p>'),
       '/canvas': html(
-        '<p></p><script>document.body.append(document.createElement("canvas").getContext("2d").getImageData(0, 0, 1, 1).data[0])</script>',
+        '<p></p><script>const pen = document.createElement("canvas").getContext("2d"); pen.fillRect(0, 0, 1, 1); document.body.append(pen.getImageData(0, 0, 1, 1).data[3])</script>',
       ),
       // Chromium is played first and last, and `auto` between.
       '/fickle': () => html(`<p>${++visits === 2 ? 'other' : 'usual'}</p>`),

@@ -72,7 +72,7 @@ describe.skipIf(!needs('Xvfb') || !needs('xdotool') || !needs('chromium'))('by s
       PRESS 'input[name="word"]' 'Enter'
       CLICK 'a[href="/gift"]'
       BACK
-      GOTO SITE/gift
+      FORWARD
       CLICK '#wrap #bow'
       CHECK '#wrap input[name="card"]'
       TYPE '#wrap input[name="note"]' '\`\${hi}\` "you"'

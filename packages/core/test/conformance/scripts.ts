@@ -106,7 +106,7 @@ const cases: Omit<Case, 'needs'>[] = [
       await page.goto(`${base}/?again`);
       expect(await page.evaluate('[localStorage.n, sessionStorage.n]')).toEqual(['2', '12']);
       expect((await page.browser.storageState()).origins).toEqual([
-        { origin: base, localStorage: [{ name: 'n', value: '2' }] },
+        { origin: base, localStorage: [{ name: 'n', value: '2' }], sessionStorage: [{ name: 'n', value: '12' }] },
       ]);
     },
   },

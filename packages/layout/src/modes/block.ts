@@ -1,5 +1,6 @@
 // Block flow: boxes one below the other, with collapsing margins, floats and lines between them.
 
+import { editableState } from '@lp/web/read/controls';
 import {
   type Box,
   type Inner,
@@ -102,7 +103,7 @@ class BlockFlow {
       const { inner, y, margins } = this;
       flow.ending = { inner, left: box.insetLeft, top: box.insetTop, y, margins, from: segments.length, to: -1 };
     }
-    if (box.firstBaseline === undefined && hasOutsideMarker(box)) this.addMarkerLine();
+    if (box.firstBaseline === undefined && (hasOutsideMarker(box) || isEditingHost(box))) this.addEmptyLine();
     return this.finish();
   }
 
@@ -175,8 +176,8 @@ class BlockFlow {
     if (lines.hasContent) this.advance(this.margins, lines.y);
   }
 
-  /** A list item with no line of its own is still as high as its marker. */
-  private addMarkerLine(): void {
+  /** With no line of its own, a list item is still as high as its marker, and an editor as its caret. */
+  private addEmptyLine(): void {
     const { line, lineHeight } = fontOf(this.box.style);
     this.box.firstBaseline = this.box.lastBaseline = this.box.insetTop + line.ascent;
     if (this.y < this.box.insetTop + lineHeight) this.advance(this.margins, this.box.insetTop + lineHeight);
@@ -296,6 +297,9 @@ class BlockFlow {
 
 const hasOutsideMarker = ({ style }: Box): boolean =>
   style.display === 'list-item' && style.listStylePosition === 'outside' && style.listStyleType !== 'none';
+
+const isEditingHost = ({ element, pseudo }: Box): boolean =>
+  element !== undefined && pseudo === undefined && editableState(element) === true;
 
 /** The bottom of each line in a block and in the blocks that share its flow. */
 function lineBottomsOf(box: Box): number[] {

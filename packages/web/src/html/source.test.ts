@@ -104,7 +104,7 @@ describe('types', () => {
 
   test.each([
     ['image/png', 'x', 'image/png'],
-    [undefined, '%PDF-1.7', 'application/pdf'],
+    [undefined, 'GIF89a', 'image/gif'],
   ])('%s %j is refused by name', async (type, text, name) => {
     await expect(load(type, text)).rejects.toMatchObject({
       code: 'unsupported_type',
