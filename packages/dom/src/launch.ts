@@ -19,6 +19,10 @@ function commandLine(program: string, limits: Limits): string[] {
     '--disallow-code-generation-from-strings',
     // Node 20's default. Later versions take several times as much, and a smaller one costs a fifth more CPU.
     '--max-semi-space-size=16',
+    // Inlining takes V8 longer than it saves in a process that runs this much code, this briefly.
+    '--no-turbo-inlining',
+    // V8 would keep the context of a closed page through two more collections.
+    '--retain-maps-for-n-gc=0',
     `--max-old-space-size=${Math.ceil(limits.pageMemoryBytes / 2 ** 20)}`,
   ];
   if ('Deno' in globalThis) {

@@ -10,6 +10,8 @@ import { sources } from './sources.js';
 
 /** No task starts later than this into a turn, so that messages are read and pages take turns. */
 const SLICE_MS = 25;
+/** The first page in line runs for this long before it goes to the back. Most finish, so few are in memory at once. */
+const QUANTUM_MS = 300;
 
 const pages = new Map<number, Page>();
 let turns = 0;
@@ -41,10 +43,8 @@ function runPages(): void {
       flush();
     }
     page.runUntil(deadline);
-    if (performance.now() < deadline) continue;
-    // The page that used up the slice goes to the back.
-    if (pages.delete(page.id)) pages.set(page.id, page);
-    return;
+    if (page.hasUsedUp(QUANTUM_MS) && pages.delete(page.id)) pages.set(page.id, page);
+    if (performance.now() >= deadline) return;
   }
 }
 

@@ -51,6 +51,7 @@ export class Page {
   #waiters: Waiter[] = [];
   #lookedAt = 0;
   #runMs = 0;
+  #quantumBeganAt = 0;
   #answer: { value: unknown } | undefined;
   #snapshot: string | undefined;
   #isStale = true;
@@ -96,7 +97,9 @@ export class Page {
 
   #close(): void {
     this.isClosed = true;
+    const realms = [...this.realms];
     for (const realm of this.realms) realm.close();
+    for (const { tether } of realms) tether.cut();
   }
 
   wakeAt(): number {
@@ -109,6 +112,13 @@ export class Page {
   /** It stands still while other pages run, so that they do not use up the time for which this one is awaited. */
   clock(): number {
     return performance.now() - totalRunMs + this.#runMs;
+  }
+
+  /** Whether it has run for this long since the last time that it had. */
+  hasUsedUp(quantumMs: number): boolean {
+    if (this.#runMs - this.#quantumBeganAt < quantumMs) return false;
+    this.#quantumBeganAt = this.#runMs;
+    return true;
   }
 
   runUntil(deadline: number): void {

@@ -5,13 +5,11 @@
 import { type Context, constants, createContext, type Module, Script } from 'node:vm';
 import { fontUnits } from '@lp/layout/text/fonts';
 import type { PageRoot } from '@lp/web/tree/nodes';
-import type { KernelServices } from '../kernel/contract.js';
-import { KERNEL } from '../kernel/index.js';
 import { type DocumentLayout, showLayout } from '../kernel/layout.js';
 import { type DocumentStyles, showStyles } from '../kernel/styles.js';
-import { NoSuchNode, type World } from '../kernel/world.js';
+import type { World } from '../kernel/world.js';
 import type { Claim, Failure } from '../protocol.js';
-import type { Bridge, DocumentSettings, RealmEntry, Services } from '../services.js';
+import type { DocumentSettings, RealmEntry } from '../services.js';
 import type { Frame } from './frame.js';
 import { Images } from './images.js';
 import { Modules } from './modules.js';
@@ -19,14 +17,13 @@ import type { Page } from './page.js';
 import { type Arrival, sourceOf } from './requests.js';
 import type { Chain } from './scheduler.js';
 import { Policies } from './script-policy.js';
-import { documentServices } from './services.js';
 import type { Source } from './sources.js';
-import { utilities } from './utilities.js';
+import { Tether } from './tether.js';
 
 /** `using` declarations, import phases, and modifiers or named groups in regular expressions. */
 const NEW_SYNTAX = /\busing\s+[\w$]+\s*=|\bimport[\s.]+(defer|source)\b|\(\?(-?[ims]+[-:]|<\w+>)/;
 
-const realmsByPromisePrototype = new WeakMap<object, Realm>();
+const realmsByPromisePrototype = new WeakMap<object, Tether>();
 let current: Realm | undefined;
 let bundle: Script;
 
@@ -43,23 +40,6 @@ export function loadBundle(code: string): void {
   bundle = new Script(code, { filename: 'lp', importModuleDynamically: importer() });
 }
 
-const isPrimitive = (value: unknown): boolean =>
-  value === null || (typeof value !== 'object' && typeof value !== 'function' && typeof value !== 'symbol');
-
-/** The kernel's services are the same functions for every document, so that V8 keeps them optimised. */
-function kernelBridge(world: World, onFault: () => void): Bridge<keyof KernelServices> {
-  return (name, a, b, c, d) => {
-    if (!(isPrimitive(a) && isPrimitive(b) && isPrimitive(c) && isPrimitive(d))) throw new TypeError('Not primitive');
-    try {
-      const result = (KERNEL[name] as (...args: unknown[]) => unknown)(world, a, b, c, d);
-      return isPrimitive(result) ? result : undefined;
-    } catch (error) {
-      if (!(error instanceof NoSuchNode)) onFault();
-      throw error;
-    }
-  };
-}
-
 export class Realm {
   readonly page: Page;
   readonly frame: Frame;
@@ -72,6 +52,7 @@ export class Realm {
   readonly origin: string;
   /** The context's global object, which is the window. */
   readonly context: Context;
+  readonly tether: Tether;
   readonly entry: RealmEntry;
   /** The commands that it may still reply to. */
   readonly commands = new Set<number>();
@@ -106,14 +87,11 @@ export class Realm {
     this.scope = scope;
     this.origin = origin;
     this.context = createContext(constants.DONT_CONTEXTIFY, { importModuleDynamically: importer() });
-    this.context.lpBridge = this.#bridge();
-    this.context.lpKernel = kernelBridge(this.world, () => {
-      // Running out of stack counts too, since Chromium's own code would not have.
-      const signal = { strength: 'certain', reason: 'a script failed inside the dom engine' } as const;
-      this.page.send({ type: 'event', event: { type: 'signal', signal } });
-    });
+    this.tether = new Tether(this);
+    this.context.lpBridge = this.tether.bridge;
+    this.context.lpKernel = this.tether.kernel;
     this.context.lpWrappers = this.world.wrappers;
-    realmsByPromisePrototype.set(this.context.Promise.prototype, this);
+    realmsByPromisePrototype.set(this.context.Promise.prototype, this.tether);
     bundle.runInContext(this.context);
     this.entry = { ...this.context.lpEntry };
     delete this.context.lpEntry;
@@ -123,15 +101,7 @@ export class Realm {
 
   static of(promise: Promise<unknown>): Realm | undefined {
     const prototype = Object.getPrototypeOf(promise);
-    return prototype ? realmsByPromisePrototype.get(prototype) : undefined;
-  }
-
-  #bridge(): Bridge {
-    const services: Services = Object.assign(documentServices(this), utilities);
-    return (name, a, b, c, d) => {
-      if (!(isPrimitive(a) && isPrimitive(b) && isPrimitive(c) && isPrimitive(d))) throw new TypeError('Not primitive');
-      return (services[name] as (...args: unknown[]) => unknown)(a, b, c, d);
-    };
+    return prototype ? realmsByPromisePrototype.get(prototype)?.realm : undefined;
   }
 
   #loadSheets(urls: string[]): void {

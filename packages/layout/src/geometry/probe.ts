@@ -14,9 +14,29 @@ function hasWidthOfItsOwn(box: Box, parent: Box): boolean {
     return false;
   if (parent.mode.name === 'flex')
     return parent.style.flexWrap === 'nowrap' || parent.style.flexDirection.startsWith('row');
-  if (parent.mode === COLUMNS) return false;
-  const avoidsFloats = box.independent && box.level === 'block' && !box.is('html') && typeof style.width !== 'number';
-  return parent.mode.name === 'grid' || (parent.mode.name === 'block' && !avoidsFloats);
+  return parent.mode.name === 'grid' || (parent.mode.name === 'block' && parent.mode !== COLUMNS);
+}
+
+/** Floats beside it would make it narrower. */
+const avoidsFloats = (box: Box): boolean =>
+  box.independent &&
+  box.level === 'block' &&
+  box.parent?.mode.name === 'block' &&
+  !box.is('html') &&
+  typeof box.style.width !== 'number';
+
+/** The boxes that have no say in the width of the first of the path, which leads from that box up to the viewport. */
+function bystandersOf(path: Box[]): Box[] {
+  const bystanders = path.slice(0, 1);
+  let needsEarlier = false;
+  for (const box of path) {
+    const siblings = box.parent?.children ?? [];
+    // What comes before a box decides which floats it meets.
+    needsEarlier = avoidsFloats(box) || (needsEarlier && !box.independent);
+    for (const sibling of siblings.slice(needsEarlier ? siblings.indexOf(box) : 0))
+      if (sibling instanceof Box && sibling !== box) bystanders.push(sibling);
+  }
+  return bystanders;
 }
 
 /** Its size rests on the viewport alone. */
@@ -34,9 +54,7 @@ export function probe(box: Box, viewport: Box, space: Space, onlyWidth: boolean)
     return true;
   }
   if (!onlyWidth || !path.every((each) => !each.parent || hasWidthOfItsOwn(each, each.parent))) return false;
-  const others = path
-    .flatMap((each) => (each === box ? [box] : each.children))
-    .filter((child): child is Box => child instanceof Box && (child === box || !path.includes(child)));
+  const others = bystandersOf(path);
   for (const other of others) other.isPassedOver = true;
   try {
     layOut(viewport, space);
@@ -45,5 +63,5 @@ export function probe(box: Box, viewport: Box, space: Space, onlyWidth: boolean)
     for (const each of [...others, ...path]) each.space = each.measures = undefined;
     for (const each of path) each.prepared = undefined;
   }
-  return true;
+  return !path.some((each) => each.mayMeetFloats && avoidsFloats(each));
 }

@@ -229,6 +229,7 @@ class BlockFlow {
   private place(child: Box, y: number): void {
     const left = this.box.insetLeft;
     const right = left + this.inner.width;
+    child.mayMeetFloats = child.independent && this.floats.someBeginBelow(y);
     if (!child.independent || this.floats.isEmpty) {
       this.placeBetween(child, left, right, y);
       return;

@@ -48,6 +48,10 @@ export class Floats {
     return this.active.length === 0;
   }
 
+  someBeginBelow(y: number): boolean {
+    return this.lastTop > y;
+  }
+
   add(float: Float): void {
     this.own.push(float);
     this.lastTop = Math.max(this.lastTop, float.top);

@@ -216,6 +216,8 @@ export class Box {
   /** The floats inside it that later boxes must flow around. */
   floats = NO_FLOATS;
 
+  /** It stands clear of floats, and its height decides whether it meets some. */
+  mayMeetFloats = false;
   /** A pass that is after one box's width leaves it as it is. */
   isPassedOver = false;
   /** What it was last laid out in. */
