@@ -8,5 +8,7 @@ export default bundles({
     workflow: 'src/workflow/index.ts',
   },
   banner: requireBanner,
+  // Every script that runs needs it, and unbundled it is a hundred files to load.
+  noExternal: ['zod/mini'],
   dts: { entry: { index: 'src/index.ts', workflow: 'src/workflow/index.ts' } },
 });

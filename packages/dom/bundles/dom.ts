@@ -1,7 +1,10 @@
 // The `dom` engine's two side bundles. Both are plain scripts, which lp hands to a page process over its pipe.
-import { resolve } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join, parse, resolve } from 'node:path';
 import type { Options } from 'tsup';
+import { compiledFileOf, packProgram } from '../src/programs.js';
 import { KEPT_GLOBALS } from '../src/realm/originals.js';
+import { compiledCodeOf } from './compiled-code.js';
 import { lazyModules } from './lazy-modules.js';
 
 /** Pages replace these (zone.js, polyfills) or declare a `Map` of their own. The bundle keeps the originals. */
@@ -10,10 +13,17 @@ const BUILT_INS = `Array, ArrayBuffer, Boolean, Date, Error, JSON, Map, Math, Nu
 
 const script = { format: 'cjs', splitting: false, outExtension: () => ({ js: '.js' }) } as const;
 
-/** Each ships as a module that exports its text, so that a user's bundler takes it along with the rest of lp. */
+/**
+ * Each ships as a module that exports its text, so that a user's bundler takes it along with the rest of lp. It also
+ * ships compiled, which spares each page process a third of a second.
+ */
 const asText: NonNullable<Options['plugins']>[number] = {
   name: 'as-text',
-  renderChunk: (code) => ({ code: `export default ${JSON.stringify(code)};` }),
+  renderChunk(code, { path }) {
+    const { dir, name } = parse(path);
+    writeFileSync(join(dir, compiledFileOf(name)), packProgram(code, compiledCodeOf(code)));
+    return { code: `export default ${JSON.stringify(code)};` };
+  },
 };
 
 /** fake-indexeddb would take its tasks from globals that a page can replace. */
@@ -30,7 +40,7 @@ export const domBundles: Options[] = [
     ...script,
     entry: { 'dom-process': '../dom/src/child/main.ts' },
     minifyWhitespace: true,
-    banner: { js: '(function (require) {"use strict";' },
+    banner: { js: '(function (require, compileNextProgram) {"use strict";' },
     footer: { js: '})' },
     plugins: [asText],
   },

@@ -1,20 +1,23 @@
 // Starts a page process that may do nothing but use its two pipes.
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Limits } from '@lp/base/limits';
+import { LENGTH_BYTES, loadProgram } from './programs.js';
 
-const LENGTH_BYTES = 4;
-
-/** Reads the program from stdin, after its length, so that the process needs no access to any file and knows no path. */
+/** Reads both programs from stdin, so that the process needs no access to any file and knows no path. */
 const LOADER = `
 const load = process.getBuiltinModule;
-const read = (bytes) => {
+const fill = (bytes) => {
   for (let at = 0; at < bytes.length; ) at += load('node:fs').readSync(0, bytes, at, bytes.length - at) || process.exit();
   return bytes;
 };
-const program = read(Buffer.alloc(read(Buffer.alloc(${LENGTH_BYTES})).readUInt32LE()));
-load('node:vm').runInThisContext(program.toString(), { filename: 'lp' })(load);`;
+const part = () => fill(Buffer.allocUnsafeSlow(fill(Buffer.alloc(${LENGTH_BYTES})).readUInt32LE()));
+const compile = (options) => {
+  const [text, code] = [part().toString(), part()];
+  return new (load('node:vm').Script)(text, { filename: 'lp', cachedData: code.length ? code : undefined, ...options });
+};
+compile().runInThisContext()(load, compile);`;
 
-function commandLine(program: string, limits: Limits): string[] {
+export function commandLine(program: string, limits: Limits): string[] {
   const v8Flags = [
     '--disallow-code-generation-from-strings',
     // Node 20's default. Later versions take several times as much, and a smaller one costs a fifth more CPU.
@@ -50,12 +53,8 @@ export function launch(limits: Limits): ChildProcessWithoutNullStreams {
   });
 }
 
-/** Hands a new process its program, and returns the bindings. Both load here while the runtime starts. */
-export async function supply({ stdin }: ChildProcessWithoutNullStreams): Promise<string> {
-  const program = Buffer.from((await import('#dist/dom-process.js')).default);
-  const length = Buffer.alloc(LENGTH_BYTES);
-  length.writeUInt32LE(program.length);
-  stdin.write(length);
-  stdin.write(program);
-  return (await import('#dist/dom-realm.js')).default;
+/** Hands a new process its own program, and then the bindings. Both load here while the runtime starts. */
+export async function supply({ stdin }: ChildProcessWithoutNullStreams): Promise<void> {
+  stdin.write(await loadProgram('dom-process'));
+  stdin.write(await loadProgram('dom-realm'));
 }

@@ -82,8 +82,8 @@ export class PageProcess {
       });
     });
     supply(child).then(
-      (bindings) => {
-        this.#outbox.unshift(encodeMessage({ type: 'boot', scriptMs: limits.scriptMs } satisfies ToChild, bindings));
+      () => {
+        this.#outbox.unshift(encodeMessage({ type: 'boot', scriptMs: limits.scriptMs } satisfies ToChild));
         this.#isSupplied = true;
         this.#flush();
       },

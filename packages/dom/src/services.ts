@@ -117,6 +117,8 @@ export interface DocumentServices {
   /** A `Trace` of the task that is ending, as JSON. */
   trace(json: string): void;
 
+  /** Whether the user has acted on the page. */
+  isActivated(): boolean;
   signal(strength: Signal['strength'], reason: string): void;
   pageError(text: string): void;
   console(level: string, text: string): void;

@@ -22,10 +22,8 @@ listen((message: ToChild, payload) => {
   if (message.type === 'turn') turns++;
   else if (message.type === 'drop') sources.delete(message.key);
   else if (message.type === 'forget') forgetSharedStyles();
-  else if (message.type === 'boot') {
-    scriptMs = message.scriptMs;
-    loadBundle(String(payload));
-  } else if (message.type === 'open') pages.set(message.page, new Page(message.page, message.init, String(payload)));
+  else if (message.type === 'boot') scriptMs = message.scriptMs;
+  else if (message.type === 'open') pages.set(message.page, new Page(message.page, message.init, String(payload)));
   else {
     if (message.type === 'source' && payload) sources.set(message.key, { text: String(payload) });
     pages.get(message.page)?.receive(message, payload);
@@ -75,6 +73,7 @@ function turn(): void {
   setImmediate(turn);
 }
 
+loadBundle();
 closeModuleLoader();
 freezeBuiltIns();
 process.on('unhandledRejection', (reason, promise) => Realm.of(promise)?.rejected(promise, reason));

@@ -2,7 +2,7 @@
 //
 // The rule of this file: no object of the process goes in, and nothing that comes out is trusted. A page shares its
 // context with the bundle, so it can make any entry throw or return anything.
-import { type Context, constants, createContext, type Module, Script } from 'node:vm';
+import { type Context, constants, createContext, type Module, Script, type ScriptOptions } from 'node:vm';
 import { fontUnits } from '@lp/layout/text/fonts';
 import type { PageRoot } from '@lp/web/tree/nodes';
 import { type DocumentLayout, showLayout } from '../kernel/layout.js';
@@ -36,8 +36,11 @@ export const importer =
 export const compile = (code: string, url?: string): Script =>
   new Script(code, { filename: url ?? '<anonymous>', importModuleDynamically: importer(url) });
 
-export function loadBundle(code: string): void {
-  bundle = new Script(code, { filename: 'lp', importModuleDynamically: importer() });
+/** From the loader in launch.ts. */
+declare function compileNextProgram(options: ScriptOptions): Script;
+
+export function loadBundle(): void {
+  bundle = compileNextProgram({ importModuleDynamically: importer() });
 }
 
 export class Realm {

@@ -65,7 +65,9 @@ export class Requests {
     const chain = parent.requests.includes(key)
       ? afterDelay(parent, POLL_MS)
       : freshChain([key, ...parent.requests.slice(0, REMEMBERED_REQUESTS)], parent.isBackground || !isAlive(parent));
-    const isAwaited = init.kind !== 'beacon' && isAlive(chain);
+    // A shared worker's stream brings news for all the tabs of a site, and nothing that this one is waiting for.
+    const isNews = init.kind === 'eventsource' && realm.frame.worker?.isShared === true;
+    const isAwaited = init.kind !== 'beacon' && !isNews && isAlive(chain);
     if (!realm.policies.allowsRequest(init)) {
       listener({ type: 'error', id, message: 'The Content Security Policy of the page forbids it.' }, undefined, chain);
       return id;

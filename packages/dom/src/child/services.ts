@@ -53,6 +53,7 @@ function reportServices(realm: Realm) {
   let logs = 0;
   const cut = (text: string) => text.slice(0, MAX_LOG_LENGTH);
   return {
+    isActivated: () => page.isActivated,
     signal: (strength, reason) => page.send({ type: 'event', event: { type: 'signal', signal: { strength, reason } } }),
     pageError(text) {
       if (++logs <= MAX_LOGS) page.send({ type: 'event', event: { type: 'pageerror', text: cut(text) } });

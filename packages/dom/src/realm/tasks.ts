@@ -56,9 +56,6 @@ export function noteChange(): void {
   changes++;
 }
 
-/** Rises with each change of content. */
-export const changeCount = (): number => changes + ask('contentVersion');
-
 export function runCallback(id: number, detail: string): void {
   try {
     callbacks.get(id)?.(detail);
@@ -69,5 +66,5 @@ export function runCallback(id: number, detail: string): void {
 
 export function endTask(): number {
   for (let index = 0; index < taskEndHooks.length; index++) taskEndHooks[index]?.();
-  return changeCount();
+  return changes + ask('contentVersion');
 }

@@ -62,6 +62,10 @@ test.each([
     'const c = document.createElement("canvas").getContext("2d"); c.fillText("a", 0, 0); window.has = c.getImageData(0, 0, 1, 1).data[0]',
   ],
   [
+    'two drawings of text are compared, and a script is added to the head',
+    'const c = document.createElement("canvas"), look = (text) => (c.getContext("2d").fillText(text, 0, 0), c.toDataURL()); if (look("a") === look("b")) document.head.append(document.createElement("script"))',
+  ],
+  [
     'features are tested for and not used',
     'out.textContent = [typeof Worker, "WebSocket" in window, !!window.indexedDB]',
   ],

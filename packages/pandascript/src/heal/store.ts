@@ -1,7 +1,7 @@
 // The file of fingerprints that lies beside a script.
 import { existsSync } from 'node:fs';
 import { LpError, parseJsonFile, readTextFile, type Secrets, writeAtomic } from '@lp/core/base';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { fingerprintPath } from '../lp/file.js';
 import { commandFor, type Step } from '../lp/step.js';
 import { hasPlaceholder } from '../run/check.js';
@@ -22,7 +22,7 @@ export interface Print {
 export type Prints = Record<string, (Print | null)[]>;
 
 const texts = z.array(z.string());
-const text = z.string().optional();
+const text = z.optional(z.string());
 const element = z.object({
   kind: z.enum(['text', 'password', 'checkbox', 'radio', 'select', 'file', 'press', 'other']),
   tag: z.string(),
@@ -36,7 +36,7 @@ const element = z.object({
   item: text,
   heading: text,
   form: text,
-  region: z.enum(REGIONS).optional(),
+  region: z.optional(z.enum(REGIONS)),
   telling: z.array(z.enum(['heading', 'form'])),
   others: texts,
 });
@@ -49,12 +49,12 @@ const data = z.object({
   outline: z.string(),
   shape: z.string(),
   isAlone: z.boolean(),
-  sharedWith: z.enum(['tag', 'other']).optional(),
+  sharedWith: z.optional(z.enum(['tag', 'other'])),
   samples: texts,
   others: texts,
 });
-const print = z.object({ page: z.string(), element: element.optional(), data: data.optional() });
-const file = z.object({ version: z.number(), targets: z.record(z.string(), z.array(print.nullable())) });
+const print = z.object({ page: z.string(), element: z.optional(element), data: z.optional(data) });
+const file = z.object({ version: z.number(), targets: z.record(z.string(), z.array(z.nullable(print))) });
 
 export function pageKeyOf(url: string, secrets: Secrets): string {
   const path = URL.canParse(url) ? new URL(url).pathname : url;

@@ -1,10 +1,11 @@
 // Nothing is drawn on a canvas. That is true enough until the page reads it back.
 import { Blob } from '../apis/blob.js';
-import { ask, parseJson } from '../bridge.js';
+import { ask, call, parseJson } from '../bridge.js';
 import { behaviour } from '../dom/elements/behaviour.js';
 import { interfaces, memo, peek } from '../dom/idl.js';
 import type { Element } from '../dom/nodes/element.js';
-import { changeCount, queueTask } from '../tasks.js';
+import { NUMBER } from '../dom/slots.js';
+import { queueTask } from '../tasks.js';
 import { moveUpFor, noteLackOf } from './beyond.js';
 import { unsupportedObject } from './unsupported.js';
 
@@ -49,16 +50,25 @@ export class ImageData {
 
 const drawn = new WeakMap<object, 'text' | 'more'>();
 
+function contentOf({ ownerDocument }: Element): string {
+  const body = ownerDocument?.body;
+  return body ? ask('outerHtml', body[NUMBER]) : '';
+}
+
 /**
- * Text alone is drawn to test for fonts, as WordPress does for emoji. Its pixels differ from machine to machine anyway.
- * A script that goes on to change content is no such test.
+ * Text alone is drawn out of sight to test for fonts, as WordPress does for emoji. Its pixels differ from machine to
+ * machine anyway. A script that goes on to change the body, or that the user has set off, is no such test.
  */
-function readPixels(context: object): void {
-  if (drawn.get(context) === 'text') {
-    noteLackOf('canvas.getImageData');
-    const before = changeCount();
-    void Promise.resolve().then(() => changeCount() !== before && moveUpFor('canvas.getImageData'));
-  } else if (drawn.has(context)) moveUpFor('canvas.getImageData');
+function readPixels(canvas: Element, member: string): void {
+  const drawing = drawn.get(peek<object>(canvas, 'context') ?? canvas);
+  if (drawing === undefined) return;
+  if (drawing === 'more' || canvas.isConnected || call('isActivated')) {
+    moveUpFor(member);
+    return;
+  }
+  noteLackOf(member);
+  const before = contentOf(canvas);
+  void Promise.resolve().then(() => contentOf(canvas) !== before && moveUpFor(member));
 }
 
 const paint = () => ({ addColorStop() {}, setTransform() {} });
@@ -115,7 +125,7 @@ export class CanvasRenderingContext2D {
     return this.isPointInPath();
   }
   getImageData(_x: number, _y: number, width: number, height: number) {
-    readPixels(this);
+    readPixels(this.canvas, 'canvas.getImageData');
     return new ImageData(Number(width), Number(height));
   }
 
@@ -165,8 +175,8 @@ export const canvas = behaviour({
   },
   /** A blank canvas is asked only to learn from the answer's type which formats there are. */
   toDataURL(type = 'image/png') {
-    const isDrawn = drawn.has(peek<object>(this, 'context') ?? this);
-    (isDrawn ? moveUpFor : noteLackOf)('canvas.toDataURL');
+    noteLackOf('canvas.toDataURL');
+    readPixels(this, 'canvas.toDataURL');
     return `data:${/^image\/(jpeg|webp)$/.test(type) ? type : 'image/png'};base64,`;
   },
   toBlob(callback: (blob: Blob) => void) {
