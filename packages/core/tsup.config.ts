@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { parse } from 'node:path';
 import { bundles, requireBanner } from '../../scripts/bundle.js';
+import { mergeChunks } from '../../scripts/merge-chunks.js';
 import { domBundles } from '../dom/bundles/dom.js';
 import { leanUndici } from './bundles/undici.js';
 import { webBundles } from './bundles/web.js';
@@ -11,14 +12,17 @@ const entriesForLp = Object.fromEntries(
   readdirSync('src/entries').map((file) => [parse(file).name, `src/entries/${file}`]),
 );
 
+const entry = {
+  ...publicEntries,
+  ...entriesForLp,
+  frontend: 'src/frontend/index.ts',
+  'reader-thread': 'src/hosts/reader-thread.ts',
+};
+
 export default bundles(
   {
-    entry: {
-      ...publicEntries,
-      ...entriesForLp,
-      frontend: 'src/frontend/index.ts',
-      'reader-thread': 'src/hosts/reader-thread.ts',
-    },
+    entry,
+    onSuccess: () => mergeChunks(Object.keys(entry), ['base', 'frontend', 'reader-thread', 'index', 'tools']),
     dts: { entry: publicEntries },
     banner: requireBanner,
     esbuildPlugins: [leanUndici],

@@ -1,5 +1,4 @@
 // A model or an MCP client can replace only a file that lp wrote for one, and that nobody has changed since.
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LpError } from '@lp/base/errors';
@@ -8,7 +7,9 @@ import { stateDir } from '@lp/base/files/state';
 
 const VERSION = 1;
 
-const sha256 = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex');
+/** Every command loads this file, and few need node:crypto. */
+const sha256 = (data: string | Uint8Array): string =>
+  process.getBuiltinModule('node:crypto').createHash('sha256').update(data).digest('hex');
 const receiptOf = (workdir: string, file: string): string =>
   join(stateDir(workdir, 'written'), `${sha256(file).slice(0, 32)}.json`);
 
