@@ -26,6 +26,8 @@ export function commandLine(program: string, limits: Limits): string[] {
     '--no-turbo-inlining',
     // V8 would keep the context of a closed page through two more collections.
     '--retain-maps-for-n-gc=0',
+    // A page's nodes and boxes die with it, so none is to start out in the old heap.
+    '--no-allocation-site-pretenuring',
     `--max-old-space-size=${Math.ceil(limits.pageMemoryBytes / 2 ** 20)}`,
   ];
   if ('Deno' in globalThis) {
