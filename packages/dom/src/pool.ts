@@ -7,7 +7,7 @@ import { PageProcess } from './page-process.js';
 /** A page costs lp itself a quarter of what it costs its process, which is too little to keep a core for. */
 const WORKERS = availableParallelism();
 /** A site gets another process, where there are cores for it, once each of its own has this many pages. */
-const PAGES_PER_PROCESS = 4;
+const PAGES_PER_PROCESS = 2;
 /** Beyond this many processes, a page of a new site first waits a moment for one to come free. */
 const EAGER_PROCESSES = Math.max(2, WORKERS);
 /** About what starting a process and warming it up costs. */

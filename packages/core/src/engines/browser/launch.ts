@@ -24,6 +24,12 @@ interface Running {
 /** Browsers in one process share a Chromium, each in a context of its own. */
 const running = new Map<string, Running>();
 
+/**
+ * Chromium then keeps a frame's compositor from one page of a site to the next, which saves a twelfth of its CPU.
+ * This replaces Playwright's own list of features, so it repeats the one that screenshots use.
+ */
+const REUSE_FRAMES = '--enable-features=CDPScreenshotNewSurface,RenderDocument:level/crashed-frame';
+
 /** `import` would first scan its megabytes of source for their exports. */
 const loadPlaywright = (): typeof import('playwright-core') => createRequire(import.meta.url)('playwright-core');
 
@@ -54,6 +60,7 @@ async function launch(executablePath: string, headed: boolean): Running['started
     .launch({
       executablePath,
       headless: !headed,
+      args: [REUSE_FRAMES],
       // Playwright turns the sandbox off unless told. Chromium will not start with it as root.
       chromiumSandbox: process.getuid?.() !== 0,
       // Signals are the program's to handle. Chromium exits when its pipe to this process closes.
