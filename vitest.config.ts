@@ -6,8 +6,6 @@ export default defineConfig({
     // `@lp/*` resolves to the built packages, and Node loads them as it does for a user.
     server: { deps: { external: [/packages[\\/][^\\/]+[\\/]dist[\\/]/] } },
     maxWorkers: 2,
-    // Most tests drive real processes, which a stalled CI machine can hold past a page's readiness bounds.
-    retry: process.env.CI ? 1 : 0,
     testTimeout: 90_000,
     hookTimeout: 90_000,
   },
