@@ -7,10 +7,9 @@ const SEEDS = Array.from({ length: 30 }, (_, at) => at + 1);
 
 /** Pages on which layout is known to differ, mostly by empty boxes, kerning or white space at the edge of a span. */
 const KNOWN: Record<string, number[]> = {
-  mirrored: [10, 11, 25, 27, 28],
+  mirrored: [11, 25, 27, 28],
   inline: [4, 9, 12, 14, 15, 19, 23, 28],
   float: [27],
-  flex: [12],
   grid: [29],
   mixed: [1, 12, 20, 24],
 };
@@ -32,5 +31,14 @@ describe.skipIf(!needs('chromium'))('seeded pages', () => {
         .map((line) => `seed ${seeds[at]}: ${line}`),
     );
     expect(found).toEqual([]);
+  });
+
+  test.each([
+    '<input type=submit style="line-height:40px"><input type=submit style="line-height:40px;border:1px solid">',
+    '<table style="border-collapse:collapse;border:4px solid"><tr><td>owl<tr><td colspan=9></table>',
+  ])("%s has Chromium's boxes", async (markup) => {
+    const page = `<!doctype html><body>${markup}`;
+    const [expected] = await chromium.read([page]);
+    expect(differences(page, expected, ['rect'])).toEqual([]);
   });
 });

@@ -60,6 +60,9 @@ interface Line {
 const hasAutoMargins = ({ style }: Box, vertical: boolean): boolean =>
   (vertical ? [style.marginTop, style.marginBottom] : [style.marginLeft, style.marginRight]).includes('auto');
 
+const wrapsColumns = ({ mode, style }: Box): boolean =>
+  mode.name === 'flex' && style.flexDirection.startsWith('column') && style.flexWrap !== 'nowrap';
+
 const outerMain = (item: Item): number => item.main + item.margins;
 
 /** Section 9.7. Each item's `main` goes from its hypothetical size to its flexed size. */
@@ -177,9 +180,15 @@ class FlexLayout {
     };
   }
 
+  /** Columns wrap at it even while a parent asks how high the content is. */
+  private get specifiedHeight(): number {
+    const { box } = this;
+    return (heightFrom(box, box.style.height, box.baseHeight) ?? Number.POSITIVE_INFINITY) - box.insetHeight;
+  }
+
   private collectLines(items: Item[]): Line[] {
     const { width, height, maxHeight } = this.inner;
-    const room = this.isRow ? width : (height ?? maxHeight);
+    const room = this.isRow ? width : (height ?? Math.min(maxHeight, this.specifiedHeight));
     const lines: Line[] = [];
     let used = 0;
     for (const item of items) {
@@ -197,12 +206,14 @@ class FlexLayout {
     let below = 0;
     for (const item of line.items) {
       const { box } = item;
-      let baseline = box.margin.left;
+      // In a column it is the left edge, which a mirror has on the far side.
+      let baseline = isRightToLeft(this.box) ? box.margin.right + item.cross : box.margin.left;
       if (this.isRow) {
         const { height, firstBaseline } = measure(box, { width: item.main, baseHeight: this.inner.baseHeight });
         item.cross = height;
         baseline = box.margin.top + (firstBaseline ?? height);
-      } else if (ratioOf(box)) item.cross = usedWidth(box, { ...this.roomFor(box, false), height: item.main });
+      } else if (ratioOf(box) || wrapsColumns(box))
+        item.cross = usedWidth(box, { ...this.roomFor(box, false), height: item.main });
       const outer = item.cross + (this.isRow ? box.marginHeight : box.marginWidth);
       line.cross = Math.max(line.cross, outer);
       if (keywordOf(item.align) !== 'baseline' || hasAutoMargins(box, this.isRow)) continue;

@@ -1,7 +1,7 @@
 // The rows, columns and cells of a table, and its collapsed borders.
 import { Box, type Edges, NO_EDGES } from '../tree/box.js';
 import { sameEdges } from './sizing.js';
-import { clamp } from './units.js';
+import { clamp, largest } from './units.js';
 
 const MAX_COLUMN_SPAN = 1000;
 
@@ -49,6 +49,8 @@ export class TableGrid {
   /** Each group comes before its columns. */
   readonly columnBoxes: ColumnBox[] = [];
   columnCount = 0;
+  /** Without those at the end that cells only span into. */
+  readonly realColumnCount: number;
 
   constructor(readonly table: Box) {
     const groups: Box[] = [];
@@ -63,8 +65,10 @@ export class TableGrid {
     );
     for (const group of [head, ...groups.filter((each) => each !== head && each !== foot), foot])
       if (group) this.addSection(group);
-    for (const { box, end } of this.columnBoxes)
-      if (box.style.width !== 'auto' || this.isFixed) this.columnCount = Math.max(this.columnCount, end);
+    const sized = largest(this.columnBoxes, ({ box, end }) => (box.style.width !== 'auto' || this.isFixed ? end : 0));
+    const begun = largest(this.cells, ({ column }) => column + 1);
+    this.columnCount = Math.max(this.columnCount, sized);
+    this.realColumnCount = this.isFixed ? this.columnCount : Math.max(sized, begun);
   }
 
   get isFixed(): boolean {
@@ -144,7 +148,8 @@ function setCollapsedBorder(box: Box, border: Edges | undefined): void {
 /** Gives the table and its cells their share of each border. Call when its parts have changed. */
 export function collapseBorders(table: Box): void {
   if (table.style.borderCollapse !== 'collapse') return;
-  const { cells, rows, sections, columnBoxes, columnCount } = tableGridOf(table);
+  const { cells, rows, sections, columnBoxes, realColumnCount: columnCount } = tableGridOf(table);
+  const rightOf = ({ column, columns }: Cell) => Math.min(column + columns, columnCount);
   const [across, down] = [new BorderLines(columnCount), new BorderLines(rows.length)];
   const offer = ({ style }: Box, top: number, bottom: number, left: number, right: number) => {
     across.offer(top, left, right, style.borderTopWidth, style.borderTopStyle);
@@ -162,9 +167,9 @@ export function collapseBorders(table: Box): void {
   for (const { box, start, end } of columnBoxes) if (end <= columnCount) offer(box, 0, rows.length, start, end);
   for (const { box, start, end } of sections) if (end > start) offer(box, start, end, 0, columnCount);
   for (const [row, { box }] of rows.entries()) offer(box, row, row + 1, 0, columnCount);
-  for (const { box, row, rows, column, columns } of cells) offer(box, row, row + rows, column, column + columns);
+  for (const cell of cells) offer(cell.box, cell.row, cell.row + cell.rows, cell.column, rightOf(cell));
 
-  for (const { box, row, rows, column, columns } of cells)
-    setCollapsedBorder(box, halves(row, row + rows, column, column + columns));
+  for (const cell of cells)
+    setCollapsedBorder(cell.box, halves(cell.row, cell.row + cell.rows, cell.column, rightOf(cell)));
   setCollapsedBorder(table, cells.length > 0 ? halves(0, rows.length, 0, columnCount) : NO_EDGES);
 }

@@ -48,8 +48,14 @@ function fieldWidths(style: ComputedStyle): { average: number; max: number } {
 }
 
 /** One line of text, which is never lower than the font's own line. */
-function fieldLine(style: ComputedStyle, width: number): Natural {
-  const { lineHeight, normalLineHeight, ascent, descent } = fontOf(style);
+/** An author's value for any of these turns a control's native look off. */
+const RESTYLING = ['background-color', 'background-image', 'border-top-width', 'border-top-left-radius'];
+
+const looksNative = (style: ComputedStyle): boolean =>
+  style.appearance === 'auto' && !RESTYLING.some((property) => style.isAuthored(property));
+
+function fieldLine(style: ComputedStyle, width: number, lineHeight = fontOf(style).lineHeight): Natural {
+  const { normalLineHeight, ascent, descent } = fontOf(style);
   const height = Math.max(lineHeight, normalLineHeight);
   return { width, height, baseline: ascent + Math.floor((height - ascent - descent) / 2) };
 }
@@ -71,7 +77,10 @@ function inputSize(input: PageElement, style: ComputedStyle): Natural {
   const type = inputType(input) ?? 'text';
   const { lineHeight, normalLineHeight } = fontOf(style);
   const label = BUTTON_LABELS[type];
-  if (label !== undefined) return fieldLine(style, textWidth(input.attribs.value ?? label, style));
+  if (label !== undefined) {
+    const width = textWidth(input.attribs.value ?? label, style);
+    return fieldLine(style, width, looksNative(style) ? normalLineHeight : lineHeight);
+  }
   const date = DATE_WIDTHS[type];
   if (date) return fieldLine(style, Math.round(date[0] * style.fontSize + date[1]));
   const side = style.appearance === 'none' ? 0 : 13;
