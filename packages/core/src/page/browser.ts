@@ -61,7 +61,10 @@ export class Browser implements Api.Browser {
   }
 
   async newPage(): Promise<Api.Page> {
-    return this.#open(true);
+    const page = this.#open(true);
+    // A flow seldom stays static, so the page process starts while its first page is on the way.
+    this.#context.dom().catch(() => {});
+    return page;
   }
 
   pages(): Api.Page[] {
