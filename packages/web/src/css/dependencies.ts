@@ -31,12 +31,20 @@ export function changesThatAffect(selector: string): Changes {
   return changes;
 }
 
+const COMBINATORS = ' \t\n\f\r>+~';
 const WORD = /(?:[.#]|\[\s*)((?:[\w\u0080-\uffff-]|\\[\da-f]{1,6}\s?|\\.)+)/gi;
 
 /** The classes, ids and attribute names that a selector may test on another element than the one it styles. */
 export function ancestorWords(selector: string): string[] {
-  const isCompound = findOutside(selector, ' \t\n\f\r>+~') === selector.length && !selector.includes('(');
-  if (isCompound) return [];
-  const words = Array.from(selector.matchAll(WORD), ([whole, name = '']) => whole[0] + unescapeCss(name).toLowerCase());
-  return /link\b/i.test(selector) ? [...words, '[href'] : words;
+  // Outside of brackets, the words after the last combinator are tests of the element itself.
+  let subject = 0;
+  for (
+    let end = findOutside(selector, COMBINATORS);
+    end < selector.length;
+    end = findOutside(selector, COMBINATORS, subject)
+  )
+    subject = end + 1;
+  const beyond = selector.includes('(', subject) ? selector : selector.slice(0, subject);
+  const words = Array.from(beyond.matchAll(WORD), ([whole, name = '']) => whole[0] + unescapeCss(name).toLowerCase());
+  return /link\b/i.test(beyond) ? [...words, '[href'] : words;
 }

@@ -167,7 +167,7 @@ export class RuleMatcher {
     for (const [{ byKey }, origin] of sources)
       for (const word of place.words)
         for (const entry of byKey.get(word) ?? []) {
-          if (!this.filter.mayHave(entry.selector.ancestorHashes)) continue;
+          if (!this.filter.mayHave(entry.selector.ancestorHashes) || !place.mayHave(entry.selector.ownHashes)) continue;
           const candidate = this.candidate(entry, origin);
           if (!candidate?.selector.settled(element, this.context)) continue;
           const { selector, rule } = candidate;

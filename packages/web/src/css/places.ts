@@ -35,6 +35,11 @@ export class Place implements Ancestor {
     this.plan = undefined;
     this.children = undefined;
   }
+
+  mayHave(hashes: readonly number[]): boolean {
+    for (const hash of hashes) if (!this.hashes.includes(hash)) return false;
+    return true;
+  }
 }
 
 function wordsOf({ name, attribs }: PageElement): string[] {

@@ -139,10 +139,11 @@ export function ruleSelectors(list: string): RuleSelector[] {
     }
   };
   return selectors.map((selector, index) => {
-    const { keys, ancestorHashes } = keysOf(selector);
+    const { keys, ownHashes, ancestorHashes } = keysOf(selector);
     return {
       text: selector,
       keys,
+      ownHashes,
       ancestorHashes,
       crosses: CROSSES.test(selector),
       compiled() {
