@@ -69,6 +69,12 @@ export const storedName = (element: PageElement, name: string): string =>
 
 const markupOptions = (world: World, node: number) => ({ scripting: world.shown.has(world.document(node)) });
 
+const attributeOf = (element: PageElement, name: string) => ({
+  name,
+  value: element.attribs[name],
+  namespace: namespaceOf(element, name),
+});
+
 export const reading = {
   /** The local name of a plain HTML element. For any other element, its parts as JSON. Otherwise the `nodeType`, negated for a shadow root. */
   kindOf(world: World, number: number): string | number {
@@ -119,8 +125,13 @@ export const reading = {
   /** Each with its name, its value and its namespace. */
   attributes(world: World, number: number): string {
     const element = world.element(number);
-    const entries = Object.entries(element.attribs);
-    return JSON.stringify(entries.map(([name, value]) => ({ name, value, namespace: namespaceOf(element, name) })));
+    return JSON.stringify(Object.keys(element.attribs).map((name) => attributeOf(element, name)));
+  },
+  attributeCount: (world: World, number: number) => Object.keys(world.element(number).attribs).length,
+  attributeAt(world: World, number: number, index: number): string | undefined {
+    const element = world.element(number);
+    const name = Object.keys(element.attribs)[index >>> 0];
+    return name && JSON.stringify(attributeOf(element, name));
   },
 
   contentType: (world: World, document: number) => world.root(document).contentType,

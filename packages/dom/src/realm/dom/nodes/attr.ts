@@ -1,10 +1,10 @@
 // An Attr node is made only if a page asks for one. While it has an element, that holds its value.
-import { ask } from '../../bridge.js';
+import { ask, parseJson } from '../../bridge.js';
 import { domError, interfaces, memo } from '../idl.js';
-import { ATTRIBUTE, ATTRS, NODE_NAME, NODE_VALUE, NUMBER, OWNER, STATE, TEXT_CONTENT, TYPE } from '../slots.js';
+import { ATTRIBUTE, ATTRS, NODE_NAME, NODE_VALUE, NUMBER, OWNER, SOURCE, STATE, TEXT_CONTENT, TYPE } from '../slots.js';
 import { type Attribute, findAttributeNS, localNameOf, setAttr } from './attributes.js';
 import { createData } from './character-data.js';
-import { liveList, makeList } from './collections.js';
+import { type List, liveList, makeList } from './collections.js';
 import type { Document } from './document.js';
 import type { Element } from './element.js';
 import { Node } from './node.js';
@@ -109,6 +109,7 @@ export function removeAttrNode(element: Element, node: Attr | null): Attr {
 
 export class NamedNodeMap {
   declare [STATE]: Element;
+  declare [SOURCE]: List<Attr | null>[typeof SOURCE];
 
   getNamedItem(name: string) {
     return attrNamed(this[STATE], `${name}`);
@@ -135,5 +136,13 @@ interfaces({ Attr, NamedNodeMap });
 export function attributesOf(element: Element): NamedNodeMap {
   const map = liveList(NamedNodeMap, () => element[ATTRS].map((attribute) => attrNode(element, attribute)));
   map[STATE] = element;
+  map[SOURCE] = {
+    root: element,
+    length: () => ask('attributeCount', element[NUMBER]),
+    item(index) {
+      const json = ask('attributeAt', element[NUMBER], index);
+      return json ? attrNode(element, parseJson(json)) : undefined;
+    },
+  };
   return map;
 }

@@ -12,18 +12,14 @@ import { nodeAt } from './wrappers.js';
 export interface List<Item> {
   [ITEMS]: () => readonly Item[];
   /** On a list of the kernel's, whose length and items need no wrappers for the others. */
-  [SOURCE]?: { root: Node; name: ListName; argument: string };
+  [SOURCE]?: { root: Node; length(): number; item(index: number): Item | undefined };
 }
 
-function lengthOf(list: List<unknown>): number {
-  const source = list[SOURCE];
-  return source ? ask('listLength', source.root[NUMBER], source.name, source.argument) : list[ITEMS]().length;
-}
+const lengthOf = (list: List<unknown>): number => list[SOURCE]?.length() ?? list[ITEMS]().length;
 
 function itemOf(list: List<unknown>, index: number): unknown {
   const source = list[SOURCE];
-  if (!source) return list[ITEMS]()[index];
-  return nodeAt(ask('listItem', source.root[NUMBER], source.name, source.argument, index)) ?? undefined;
+  return source ? source.item(index) : list[ITEMS]()[index];
 }
 
 /** Gives a class `length`, `item` and the iteration of an array, over its `ITEMS`. */
@@ -108,7 +104,11 @@ export function kernelList<Made extends object>(
 ): Made {
   const list = Object.create(kind.prototype);
   list[ITEMS] = () => listOf(root, name, argument);
-  list[SOURCE] = { root, name, argument };
+  list[SOURCE] = {
+    root,
+    length: () => ask('listLength', root[NUMBER], name, argument),
+    item: (index: number) => nodeAt(ask('listItem', root[NUMBER], name, argument, index)) ?? undefined,
+  };
   return new Proxy(list, handler) as Made;
 }
 
