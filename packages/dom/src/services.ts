@@ -142,6 +142,8 @@ export interface DocumentServices {
   loadImage(id: number, url: string): void;
   /** Fetches the sheet now if it has not come. Undefined when it cannot be loaded. */
   stylesheetText(url: string): string | undefined;
+  /** Starts on the sheet if its rules are likely to be needed. */
+  preloadStylesheet(url: string): void;
   /** `script` is `ScriptFacts`. */
   allowsScript(script: string): boolean;
   addPolicy(text: string): void;

@@ -21,3 +21,19 @@ for (const engine of ['dom', 'browser'] as const)
         expect(await page.evaluate('lines')).toEqual(log);
       });
   });
+
+test('stylesheets are fetched unasked only after a page of the site was acted on', async () => {
+  const linking = (sheet) =>
+    `<!doctype html><link rel="stylesheet" href="${sheet}"><a href="/next">Next</a><script>1</script>`;
+  const hiding = { headers: { 'content-type': 'text/css' }, body: 'b { display: none }' };
+  const site = await serve({ '/': linking('/a.css'), '/next': `${linking('/b.css')}<b>Hidden</b>`, '*': hiding });
+  const sheets = () => site.seen.map(({ path }) => path).filter((path) => path.endsWith('.css'));
+  await using browser = createBrowser({ engine: 'dom' });
+  const page = await browser.newPage();
+  await page.goto(site.base);
+  expect(sheets()).toEqual([]);
+  await page.click('a');
+  expect(sheets().at(-1)).toBe('/b.css');
+  expect(await page.markdown()).not.toContain('Hidden');
+  expect(sheets().filter((path) => path === '/b.css')).toHaveLength(1);
+});

@@ -6,6 +6,7 @@ import { flush, listen, receiveUntil, send } from './channel.js';
 import { closeModuleLoader, freezeBuiltIns } from './harden.js';
 import { Page } from './page.js';
 import { loadBundle, Realm } from './realm.js';
+import { expectSheets } from './sheets.js';
 import { sources } from './sources.js';
 
 /** No task starts later than this into a turn, so that messages are read and pages take turns. */
@@ -21,8 +22,10 @@ let running: Page | undefined;
 listen((message: ToChild, payload) => {
   if (message.type === 'turn') turns++;
   else if (message.type === 'drop') sources.delete(message.key);
-  else if (message.type === 'forget') forgetSharedStyles();
-  else if (message.type === 'boot') scriptMs = message.scriptMs;
+  else if (message.type === 'forget') {
+    forgetSharedStyles();
+    expectSheets(false);
+  } else if (message.type === 'boot') scriptMs = message.scriptMs;
   else if (message.type === 'open') pages.set(message.page, new Page(message.page, message.init, String(payload)));
   else {
     if (message.type === 'source' && payload) sources.set(message.key, { text: String(payload) });

@@ -11,6 +11,7 @@ import { Frame } from './frame.js';
 import { compile, type Realm } from './realm.js';
 import { Requests } from './requests.js';
 import { freshChain, Scheduler } from './scheduler.js';
+import { expectSheets } from './sheets.js';
 import { PageStores } from './stores.js';
 import { drainMicrotasks } from './utilities.js';
 
@@ -96,6 +97,7 @@ export class Page {
   }
 
   #close(): void {
+    if (!this.isClosed) expectSheets(this.isActivated || this.top.realm?.layout.isStarted === true);
     this.isClosed = true;
     const realms = [...this.realms];
     for (const realm of this.realms) realm.close();
@@ -244,10 +246,9 @@ export class Page {
       return;
     }
     const snapshot = JSON.stringify(wire);
-    this.send(
-      { type: 'snapshot', hasStyles: this.top.realm?.styles.hasBegun === true },
-      snapshot === this.#snapshot ? undefined : snapshot,
-    );
+    const { realm } = this.top;
+    const hasStyles = realm !== undefined && (realm.styles.hasBegun || realm.sheets.areExpected);
+    this.send({ type: 'snapshot', hasStyles }, snapshot === this.#snapshot ? undefined : snapshot);
     this.#snapshot = snapshot;
     this.#isStale = false;
   }

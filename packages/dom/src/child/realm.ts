@@ -14,9 +14,9 @@ import type { Frame } from './frame.js';
 import { Images } from './images.js';
 import { Modules } from './modules.js';
 import type { Page } from './page.js';
-import { type Arrival, sourceOf } from './requests.js';
 import type { Chain } from './scheduler.js';
 import { Policies } from './script-policy.js';
+import { Sheets } from './sheets.js';
 import type { Source } from './sources.js';
 import { Tether } from './tether.js';
 
@@ -59,8 +59,7 @@ export class Realm {
   readonly entry: RealmEntry;
   /** The commands that it may still reply to. */
   readonly commands = new Set<number>();
-  /** The stylesheets that have been asked for, each with its text unless it failed. */
-  readonly sheets = new Map<string, string | undefined>();
+  readonly sheets = new Sheets(this);
   readonly styles: DocumentStyles;
   readonly images = new Images(this);
   readonly layout: DocumentLayout;
@@ -82,8 +81,8 @@ export class Realm {
     this.styles = showStyles(this.document, {
       viewport: settings.viewport,
       fontUnits,
-      sheets: this.sheets,
-      loadSheets: (urls) => this.#loadSheets(urls),
+      sheets: this.sheets.texts,
+      loadSheets: (urls) => this.sheets.load(urls),
     });
     this.layout = showLayout(this.document, this.styles, this.images);
     this.url = settings.url;
@@ -105,17 +104,6 @@ export class Realm {
   static of(promise: Promise<unknown>): Realm | undefined {
     const prototype = Object.getPrototypeOf(promise);
     return prototype ? realmsByPromisePrototype.get(prototype)?.realm : undefined;
-  }
-
-  #loadSheets(urls: string[]): void {
-    const { requests } = this.page;
-    const started = urls.flatMap((url) => {
-      this.sheets.set(url, undefined);
-      if (this.isClosed || url.startsWith('blob:')) return [];
-      const keep = (arrival: Arrival) => this.sheets.set(url, sourceOf(arrival)?.source.text);
-      return requests.start(this, { url, kind: 'stylesheet' }, keep, undefined, 'css');
-    });
-    for (const id of started) requests.waitFor(id);
   }
 
   get modules(): Modules {

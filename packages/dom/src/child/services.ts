@@ -165,7 +165,7 @@ function scriptServices(realm: Realm) {
       if (realm.isClosed) return;
       const init: RequestInit = JSON.parse(json);
       requests.loadSource(realm, init, as, (loaded) => {
-        if (as === 'css') realm.sheets.set(init.url, loaded?.source.text);
+        if (as === 'css') realm.sheets.texts.set(init.url, loaded?.source.text);
         else if (loaded) scripts.set(id, loaded);
         realm.entry.run(id, loaded ? 'ok' : '');
       });
@@ -173,6 +173,7 @@ function scriptServices(realm: Realm) {
     beginAction: () => realm.page.scheduler.beginAction(),
     loadImage: (id, url) => realm.images.load(id, `${url}`),
     stylesheetText: (url) => realm.styles.sheetAt(url),
+    preloadStylesheet: (url) => realm.sheets.preload(`${url}`),
     runSource(id) {
       const loaded = scripts.get(id);
       scripts.delete(id);

@@ -1,4 +1,4 @@
-// `link` elements. A stylesheet is fetched only when a script waits for it or needs its rules.
+// `link` elements. A stylesheet is fetched only when a script waits for it or its rules are wanted.
 import { textOfUrl } from '../blobs.js';
 import { ask, call } from '../bridge.js';
 import { fire } from '../dom/events/dispatch.js';
@@ -59,6 +59,13 @@ function preload(link: Element): void {
   else preloadScript(url, attr(link, 'crossorigin'), integrity);
 }
 
+/** One that a script listens to is fetched by `loadLink`. */
+function preloadSheet(link: Element): void {
+  const [rel, media, url] = [relOf(link), attr(link, 'media'), urlOf(link)];
+  const applies = rel.includes('stylesheet') && !rel.includes('alternate') && media !== 'print';
+  if (applies && url?.startsWith('http') && !isWatched(link)) call('preloadStylesheet', url);
+}
+
 const changedLinks = new Set<Element>();
 
 /** It waits for the task to end, since listeners are often added after the element. */
@@ -66,6 +73,7 @@ function linkChanged(link: Element): void {
   if (link[OWNER] !== pageDocument || !link[CONNECTED] || changedLinks.has(link)) return;
   changedLinks.add(link);
   preload(link);
+  preloadSheet(link);
   // The kernel cannot fetch what only this document holds.
   if (urlOf(link)?.startsWith('blob:')) ask('setSheetText', link[NUMBER], stylesheetText(link));
   const release = holdLoad();
