@@ -102,6 +102,12 @@ describe('with a fingerprint', () => {
       '<div><a href="/ann" title="Ann"><img></a><p>Written by <a class="by" href="/ann">Ann</a></p></div>',
       '<div><a href="/ann" title="Ann"><img></a><p>Written by </p></div>',
     ],
+    [
+      'its link now leads to another record',
+      "CLICK '.share'",
+      '<a class="share" href="/share?post=owls">Share</a>',
+      '<a href="/share?post=bats">Share</a>',
+    ],
     ['the one row is about someone else', "CLICK '.del'", people(['Ann']), people(['Bob'], 'x')],
     ['two fit', "CLICK '#save'", form(button('Save', 'id="save"')), form(button('Save') + button('Save'))],
     [

@@ -14,6 +14,9 @@ const SMALL_SCOPE = 8;
 /** Attributes that name the record which an element is about. */
 const RECORD_ATTRIBUTE = /^(?:href|formaction|data-(?!test).*(?:id|key|sku))$/;
 
+const ORIGIN = /^(?:\w+:)?\/\/[^/]+/;
+const LAST_PART = /[^/=]+\/?$/;
+
 /** What an element has in common with a fingerprint. */
 interface Evidence {
   named: boolean;
@@ -28,10 +31,20 @@ interface Evidence {
   movedAway: boolean;
 }
 
-/** Whether two values differ in a number alone, as those of two records do. A version or a cache-buster does not count. */
+/** A version or a cache-buster names no other record. */
+const withoutVersion = (value: string): string => value.replace(/[?&](?:v|t|ts|_)=\d+|\bv\d+\b/g, '');
+
+/** Whether two values differ in a number alone, as those of two records do. */
 function isRenumbered(was = '', now = ''): boolean {
-  const [a = '', b = ''] = [was, now].map((value) => value.replace(/[?&](?:v|t|ts|_)=\d+|\bv\d+\b/g, ''));
+  const [a, b] = [withoutVersion(was), withoutVersion(now)];
   return a !== b && a.replace(/\d+/g, '0') === b.replace(/\d+/g, '0');
+}
+
+/** Whether two addresses differ only in their last part, below a folder or parameter that they share, as those of two records do. */
+function isSiblingAddress(was = '', now = ''): boolean {
+  const parentOf = (address: string) => address.replace(ORIGIN, '').replace(LAST_PART, '');
+  const parent = parentOf(was);
+  return parent.length > '/'.length && parent === parentOf(now) && withoutVersion(was) !== withoutVersion(now);
 }
 
 /** A form that is only a button says nothing about what the button is for. */
@@ -141,6 +154,7 @@ class Comparison {
       )
     )
       return true;
+    if (isSiblingAddress(print.attributes.href, attributes.href)) return true;
     const row = survey.rowOf(element);
     return !!print.item && !!row && survey.itemOf(element) !== undefined && !survey.textsIn(row).includes(print.item);
   }
