@@ -41,6 +41,7 @@ describe.skipIf(!needs('Xvfb') || !needs('xdotool') || !needs('chromium'))('by s
     await ok('save', 'shop');
     await clickOn("page.getByRole('link')");
     await isAt('/gift');
+    await recorded('click', 2);
     // A step back just after a click counts as the page's own.
     await expect.poll(() => Date.now() - Date.parse(log('actions').at(-1).ts), POLL).toBeGreaterThan(1500);
     await xdotool('key', 'alt+Left');
