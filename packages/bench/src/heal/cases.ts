@@ -79,8 +79,12 @@ function caseOf(
   const survives = after(`[${MARK}]`).length > 0;
   // A selector that now picks other data, or a new row in the old one's place, is doing what it says.
   const mustMiss = isData || mutation.includes('replaced');
-  const isBroken = (selector: string) =>
-    mustMiss ? after(selector).length === 0 : !after(selector).first().is(`[${MARK}]`);
+  // So is one that now picks a second link to the same address.
+  const address = pick(before)
+    .attr('href')
+    ?.replace(/^(?:#|javascript:).*/, '');
+  const isAsGood = (found: Selection) => found.is(`[${MARK}]`) || (!!address && found.attr('href') === address);
+  const isBroken = (selector: string) => (mustMiss ? after(selector).length === 0 : !isAsGood(after(selector).first()));
   const selector = selectorsOf(pick(before)).filter(picks(before)).find(isBroken);
   if (!selector) return undefined;
   return {

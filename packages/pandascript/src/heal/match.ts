@@ -14,7 +14,6 @@ const SMALL_SCOPE = 8;
 /** Attributes that name the record which an element is about. */
 const RECORD_ATTRIBUTE = /^(?:href|formaction|data-(?!test).*(?:id|key|sku))$/;
 
-const ORIGIN = /^(?:\w+:)?\/\/[^/]+/;
 const LAST_PART = /[^/=]+\/?$/;
 
 /** What an element has in common with a fingerprint. */
@@ -40,9 +39,9 @@ function isRenumbered(was = '', now = ''): boolean {
   return a !== b && a.replace(/\d+/g, '0') === b.replace(/\d+/g, '0');
 }
 
-/** Whether two addresses differ only in their last part, below a folder or parameter that they share, as those of two records do. */
+/** Whether two addresses differ only in their last part, below a host, folder or parameter that they share, as those of two records do. */
 function isSiblingAddress(was = '', now = ''): boolean {
-  const parentOf = (address: string) => address.replace(ORIGIN, '').replace(LAST_PART, '');
+  const parentOf = (address: string) => address.replace(LAST_PART, '');
   const parent = parentOf(was);
   return parent.length > '/'.length && parent === parentOf(now) && withoutVersion(was) !== withoutVersion(now);
 }
