@@ -108,6 +108,12 @@ describe('with a fingerprint', () => {
       '<a class="share" href="/share?post=owls">Share</a>',
       '<a href="/share?post=bats">Share</a>',
     ],
+    [
+      'its name is now twice elsewhere',
+      "CLICK 'p:nth-child(1) a'",
+      '<p><a href="/a">Owls</a></p><p><a href="/a">Owls</a></p>',
+      '<p><a href="/b">Bats</a></p><p><a href="/a">Owls</a></p><p><a href="/a">Owls</a></p>',
+    ],
     ['the one row is about someone else', "CLICK '.del'", people(['Ann']), people(['Bob'], 'x')],
     ['two fit', "CLICK '#save'", form(button('Save', 'id="save"')), form(button('Save') + button('Save'))],
     [

@@ -82,7 +82,9 @@ const replaceUnit: Mutate = ($, target) => {
   for (const node of row.find('*').not('button').contents().toArray())
     if (node.type === 'text' && node.data.trim() && node.data !== label)
       node.data = node.data.replace(/\d/g, '9').replace(/\p{L}+/u, 'Other');
-  row.find('[href]').attr('href', (_, href) => href.replace(/[\w-]+$/, (end) => (/^\d+$/.test(end) ? '999' : 'other')));
+  row
+    .find('[href]')
+    .attr('href', (_, href) => href.replace(/[\w-]+(?=\/?$)/, (end) => (/^\d+$/.test(end) ? '999' : 'other')));
   target.removeAttr(MARK);
 };
 

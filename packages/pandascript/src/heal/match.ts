@@ -188,7 +188,8 @@ export function hasSlid(selector: string, print: Fingerprint, survey: Survey): b
   const asksForEnd = /:(?:first|last)-/.test(selector) && (print.twins > 0 || print.role === 'link');
   if (!found || more.length > 0 || asksForEnd) return false;
   const match = matchFingerprint(print, survey);
-  return 'element' in match
-    ? !survey.contains(match.element, found) && !survey.contains(found, match.element)
-    : isKnownOther(found, print, survey);
+  if ('element' in match) return !survey.contains(match.element, found) && !survey.contains(found, match.element);
+  const hasItsName = (element: PageElement) => isSameName(survey.titleOf(actorOf(element)), print.name);
+  const isNameElsewhere = !!print.name && !hasItsName(found) && survey.peers(print.kind, print.tag).some(hasItsName);
+  return isNameElsewhere || isKnownOther(found, print, survey);
 }
