@@ -18,6 +18,8 @@ const site = await startSite({
   '/hidden-spinner': html(`<p id=out>Early</p><p hidden>Loading…</p>
     <script>setTimeout(() => { out.textContent = 'Late' }, 14_000)</script>`),
   '/polling': html(`<p id=out>$11.50</p><script>fetch('/news?at=' + Date.now())</script>`),
+  '/router': html(`<a href=#b>Go</a><p id=out></p>
+    <script>setInterval(() => { if (out.textContent !== location.hash) out.textContent = location.hash }, 300)</script>`),
   '/stalled': priceFrom('/never', 'Loading…'),
   '/news': never,
   '/never': never,
@@ -51,6 +53,17 @@ describe.concurrent.each(needs('chromium') ? ['auto', 'browser'] : ['auto'])('on
 
   test.for(['/slow', '/busy'])('%s is read once its content has come', async (path, { expect }) => {
     expect(await fetchRow(path)).toMatchObject({ data: { out: '$11.50' }, warnings: [] });
+  });
+
+  test('a poll, however old, gets a turn after a click and after a step back', async ({ expect }) => {
+    await using browser = createBrowser({ engine });
+    const page = await browser.newPage();
+    await page.goto(`${site.base}/router#a`);
+    await page.waitForScript('performance.now() > 4000');
+    await page.click('a');
+    expect(await page.extract({ out: '#out' })).toEqual({ out: '#b' });
+    await page.back();
+    expect(await page.extract({ out: '#out' })).toEqual({ out: '#a' });
   });
 
   test('a hidden spinner is not waited for', async ({ expect }) => {

@@ -35,6 +35,8 @@ describe.skipIf(!needs('chromium'))('seeded pages', () => {
 
   test.each([
     '<input type=submit style="line-height:40px"><input type=submit style="line-height:40px;border:1px solid">',
+    '<style>input { appearance: none } input::after { content: "x"; line-height: 40px }</style>a<input type=checkbox>',
+    'a<input type=radio style="appearance:none;width:20px;height:20px;border:2px solid">',
     '<table style="border-collapse:collapse;border:4px solid"><tr><td>owl<tr><td colspan=9></table>',
   ])("%s has Chromium's boxes", async (markup) => {
     const page = `<!doctype html><body>${markup}`;

@@ -196,9 +196,8 @@ export class Page {
       return;
     }
     this.scheduler.chain = freshChain();
-    if (command.name === 'act') {
-      this.isActivated = true;
-    }
+    if (command.name === 'act') this.isActivated = true;
+    if (command.name === 'traverse') this.scheduler.wakePolls();
     this.stores.refresh();
     this.#activity = 'none';
     realm.commands.add(id);

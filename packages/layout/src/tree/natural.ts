@@ -19,6 +19,7 @@ const DEFAULT_FIELD_SIZE = 20;
 const DEFAULT_LIST_ROWS = 4;
 const GROUPED_OPTION_INDENT = '    ';
 const NOTHING: Natural = { width: 0, height: 0 };
+const TOGGLE_SIDE = 13;
 const BUTTON_LABELS: Record<string, string> = { submit: 'Submit', reset: 'Reset', button: '' };
 
 /** The width of each date and time field, as so many times the font's size plus so many pixels. */
@@ -83,8 +84,7 @@ function inputSize(input: PageElement, style: ComputedStyle): Natural {
   }
   const date = DATE_WIDTHS[type];
   if (date) return fieldLine(style, Math.round(date[0] * style.fontSize + date[1]));
-  const side = style.appearance === 'none' ? 0 : 13;
-  if (type === 'checkbox' || type === 'radio') return { width: side, height: side, baseline: side, above: 1 };
+  if (isToggle(input)) return { width: TOGGLE_SIDE, height: TOGGLE_SIDE, baseline: TOGGLE_SIDE, above: 1 };
   if (type === 'range') return { width: 129, height: 16, baseline: 16 + pixels(style.paddingBottom, 0), above: 1 };
   if (type === 'color') return { width: 4, height: 23, baseline: 19, above: 1 };
   if (type !== 'file') return textField(input, style);
@@ -126,7 +126,9 @@ function textAreaSize(area: PageElement, style: ComputedStyle): Natural {
 
 export const isImage = (element: PageElement): boolean => element.name === 'img' || inputType(element) === 'image';
 
-/** Undefined for an element that shows its children, or the text of a broken image. */
+const isToggle = (input: PageElement): boolean => inputType(input) === 'checkbox' || inputType(input) === 'radio';
+
+/** Undefined for an element that shows its children or generated content, or the text of a broken image. */
 export function naturalSizeOf(
   element: PageElement,
   style: ComputedStyle,
@@ -140,7 +142,7 @@ export function naturalSizeOf(
   }
   switch (element.name) {
     case 'input':
-      return inputSize(element, style);
+      return isToggle(element) && style.appearance === 'none' ? undefined : inputSize(element, style);
     case 'select':
       return selectSize(element, style);
     case 'textarea':

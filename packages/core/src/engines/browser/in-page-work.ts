@@ -21,6 +21,14 @@ export function trackTimers(rule: typeof READINESS): TimerWork {
   /** Counts the ends of other work, which a chain that is polling may have been waiting for. */
   let news = 0;
   new PerformanceObserver(() => news++).observe({ type: 'resource' });
+  /** What a user does is news to every poll, however old. */
+  let actedAt = 0;
+  const noteAction = ({ isTrusted }: Event): void => {
+    if (!isTrusted) return;
+    news++;
+    actedAt = now();
+  };
+  for (const type of ['click', 'keyup', 'input', 'popstate', 'hashchange']) addEventListener(type, noteAction, true);
   let running: Chain | undefined;
   let runningUntil = 0;
   // A fade or a slide changes only styles, but it ends with its element shown or hidden.
@@ -103,7 +111,7 @@ export function trackTimers(rule: typeof READINESS): TimerWork {
     for (const chain of pending.values())
       if (
         !chain.idle ||
-        (chain.news !== news && now() - chain.since < rule.taskMs) ||
+        (chain.news !== news && now() - Math.max(chain.since, actedAt) < rule.taskMs) ||
         ((chain.idle < rule.idleChain || chain.changes !== changes) && now() - chain.since < rule.busyChainMs)
       )
         count++;

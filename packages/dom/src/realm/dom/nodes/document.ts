@@ -72,6 +72,9 @@ export class Document extends Node {
   get contentType() {
     return this[STATE].contentType;
   }
+  get xmlVersion() {
+    return this[STATE].isHtml ? null : '1.0';
+  }
   get compatMode() {
     return this[QUIRKS] ? 'BackCompat' : 'CSS1Compat';
   }
