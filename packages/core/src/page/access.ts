@@ -79,3 +79,10 @@ export async function storedValuesOf(page: Api.Page, url: string): Promise<Map<s
     ),
   );
 }
+
+/** Starts the page process ahead of need. Where it cannot start, the first page that needs it says so. */
+export function warmUp(browser: Api.Browser): void {
+  Browser.partsOf(browser)
+    .context.dom()
+    .catch(() => {});
+}

@@ -61,10 +61,7 @@ export class Browser implements Api.Browser {
   }
 
   async newPage(): Promise<Api.Page> {
-    const page = this.#open(true);
-    // A flow seldom stays static, so the page process starts while its first page is on the way.
-    this.#context.dom().catch(() => {});
-    return page;
+    return this.#open(true);
   }
 
   pages(): Api.Page[] {

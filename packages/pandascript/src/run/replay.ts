@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { toLpError } from '@lp/core/base';
+import { warmUp } from '@lp/core/internal';
 import type { ToolContext, ToolResult } from '@lp/core/tools';
 import type { Healer } from '../heal/healer.js';
 import { actionOf, callOf } from '../lp/calls.js';
@@ -128,6 +129,8 @@ export async function replay(entries: readonly Entry[], options: ReplayOptions, 
   const lines = entries.some(({ step }) => !step) ? await plainLinesFor(options) : undefined;
   const [problem] = problemsOf(entries, context.secrets, lines);
   if (problem) throw problem;
+  // A script seldom stays on static pages.
+  warmUp(context.browser);
   for (const [index, entry] of entries.entries())
     try {
       await playEntry(entry, options, { healer, lines, later: clausesAfter(entries, index, lines) });
