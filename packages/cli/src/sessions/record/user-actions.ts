@@ -87,23 +87,31 @@ export async function watchUser(page: Page, listen: Listen): Promise<void> {
   await watchNavigations(page, () => Date.now() - clickedAt < CLICK_CAUSES_MS, listen);
 }
 
-async function readHistory(session: CDPSession) {
-  // Chromium refuses while a tab moves from one process to another.
-  for (let tries = 0; tries < 100; tries++) {
+const HISTORY_TRIES = 100;
+const HISTORY_RETRY_MS = 20;
+
+/**
+ * Chromium refuses while a tab moves from one process to another. It also tells of a navigation before its history has
+ * it, so this asks again for as long as the current entry `isOutdated`.
+ */
+async function readHistory(session: CDPSession, isOutdated?: (entry: { id: number; url: string }) => boolean) {
+  for (let tries = 1; ; tries++) {
     const history = await session.send('Page.getNavigationHistory').catch(() => undefined);
-    if (history) return history;
-    await sleep(20);
+    const entry = history?.entries[history.currentIndex];
+    if (tries === HISTORY_TRIES || (entry && !isOutdated?.(entry))) return history;
+    await sleep(HISTORY_RETRY_MS);
   }
-  return undefined;
 }
 
 /** The browser's history tells a typed address, and a step back or forward, from what a page does itself. */
 async function watchNavigations(page: Page, followsClick: () => boolean, listen: Listen): Promise<void> {
   const session = await page.context().newCDPSession(page);
+  const { frameTree } = await session.send('Page.getFrameTree');
   let before = await readHistory(session);
 
-  async function byHand(isNewDocument: boolean, isPages: boolean): Promise<Seen | undefined> {
-    const now = await readHistory(session);
+  async function byHand(address: string, isNewDocument: boolean, isPages: boolean): Promise<Seen | undefined> {
+    const left = before?.entries[before.currentIndex];
+    const now = await readHistory(session, ({ id, url }) => id === left?.id && url !== address);
     const entry = now?.entries[now.currentIndex];
     const last = before;
     before = now;
@@ -119,9 +127,11 @@ async function watchNavigations(page: Page, followsClick: () => boolean, listen:
 
   session.on('Page.frameNavigated', ({ frame }) => {
     if (frame.parentId) return;
-    const seen = byHand(true, followsClick());
+    const seen = byHand(frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? ''), true, followsClick());
     if (!frame.unreachableUrl) listen()(seen);
   });
-  session.on('Page.navigatedWithinDocument', () => listen()(byHand(false, followsClick())));
+  session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
+    if (frameId === frameTree.frame.id) listen()(byHand(url, false, followsClick()));
+  });
   await session.send('Page.enable');
 }
