@@ -138,14 +138,14 @@ test('nodes that a page has let go are freed, and those that it holds keep what 
       held.firstChild.mark = 'kept';
       held.firstChild.addEventListener('ping', () => (window.heard = true));
       const inner = held.querySelector('i'), late = document.createElement('u');
-      for (let count = 0; count < 1e6; count++) {
+      for (let count = 0; count < 2e6; count++) {
         document.createElement('div').setAttribute('title', 'x');
         if (count === 3e5) document.head.appendChild(late).append(document.createElement('s')), (late.firstChild.mark = 'too');
       }
       inner.dispatchEvent(new Event('ping', { bubbles: true }));
       var result = [inner.parentNode.mark, window.heard, document.querySelector('u s').mark]`),
   });
-  const page = await domBrowser({ limits: { pageMemoryBytes: 400 * MIB, scriptMs: 80_000 } }).newPage();
+  const page = await domBrowser({ limits: { pageMemoryBytes: 600 * MIB, scriptMs: 80_000 } }).newPage();
   await page.goto(site.base, { timeout: 80_000 });
   expect(await page.evaluate('result')).toEqual(['kept', true, 'too']);
 });
