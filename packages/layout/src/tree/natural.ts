@@ -48,13 +48,13 @@ function fieldWidths(style: ComputedStyle): { average: number; max: number } {
   return { average: zero, max: zero };
 }
 
-/** One line of text, which is never lower than the font's own line. */
 /** An author's value for any of these turns a control's native look off. */
 const RESTYLING = ['background-color', 'background-image', 'border-top-width', 'border-top-left-radius'];
 
 const looksNative = (style: ComputedStyle): boolean =>
   style.appearance === 'auto' && !RESTYLING.some((property) => style.isAuthored(property));
 
+/** One line of text, which is never lower than the font's own line. */
 function fieldLine(style: ComputedStyle, width: number, lineHeight = fontOf(style).lineHeight): Natural {
   const { normalLineHeight, ascent, descent } = fontOf(style);
   const height = Math.max(lineHeight, normalLineHeight);

@@ -1,5 +1,5 @@
 // Which changes to a document can alter what a selector matches.
-import { findOutside, unescapeCss } from './scan.js';
+import { COMBINATORS, findOutside, unescapeCss } from './scan.js';
 
 /** A set of the kinds below. */
 export type Changes = number;
@@ -31,7 +31,6 @@ export function changesThatAffect(selector: string): Changes {
   return changes;
 }
 
-const COMBINATORS = ' \t\n\f\r>+~';
 const WORD = /(?:[.#]|\[\s*)((?:[\w\u0080-\uffff-]|\\[\da-f]{1,6}\s?|\\.)+)/gi;
 
 /** The classes, ids and attribute names that a selector may test on another element than the one it styles. */

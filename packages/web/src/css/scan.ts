@@ -3,6 +3,9 @@
 /** White space between the rules that a script has inserted, so that each is parsed once however many follow. */
 export const RULE_BREAK = '\f\r\f';
 
+/** The characters that end a compound selector. */
+export const COMBINATORS = ' \t\n\f\r>+~';
+
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 const COMMENT_OR_LITERAL =
   /\/\*[\s\S]*?(?:\*\/|$)|\\[\s\S]|"(?:[^"\\\n]+|\\[\s\S])*"?|'(?:[^'\\\n]+|\\[\s\S])*'?|url\([^"')]*\)?/gi;

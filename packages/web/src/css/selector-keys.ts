@@ -1,6 +1,6 @@
 // The words that a selector needs of an element and of its ancestors, read from its text without compiling it.
 import { hashOf } from './ancestor-filter.js';
-import { findOutside, splitOutside, unescapeCss } from './scan.js';
+import { COMBINATORS, findOutside, splitOutside, unescapeCss } from './scan.js';
 
 export interface Keys {
   /** Ids, classes, tags or attribute names, in lower case, of which the element must have one. Empty text stands for any. */
@@ -70,7 +70,7 @@ export function keysOf(selector: string, depth = 0): Keys {
   const text = selector.replace(/\\(?:([\da-f]{1,6})\s?|.)/gi, (all, hex) => (hex ? `\\${hex.padStart(6, '0')}` : all));
   const ancestorHashes: number[] = [];
   for (let from = 0; ; ) {
-    const end = findOutside(text, ' \t\n\f\r>+~', from);
+    const end = findOutside(text, COMBINATORS, from);
     const compound = keysOfCompound(text.slice(from, end), depth);
     ancestorHashes.push(...compound.ancestorHashes);
     if (end >= text.length) return { ...compound, ancestorHashes };
